@@ -1,0 +1,1 @@
+"""Phrase-based machine translation with source preordering."""

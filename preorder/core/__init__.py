@@ -1,0 +1,1 @@
+"""Formats, data structures and plumbing that every stage shares."""

@@ -1,0 +1,89 @@
+"""Reading users' lines, and writing so that a half-written output never has its final name."""
+
+import codecs
+import io
+import lzma
+import shutil
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from xopen import xopen
+
+from preorder.core.errors import LineError, PreorderError
+
+MAX_LINE_CHARACTERS = 1_000_000
+
+# Decoding runs ahead of the line being read. Marking bad bytes with a character that no decoded
+# text holds, in place of raising, lets the message name the right line.
+_UNDECODABLE = "\udc80"
+codecs.register_error("preorder-mark", lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield the lines of a file, compressed or not, as `decode_lines` does."""
+    try:
+        with xopen(path, "rb", threads=0) as stream:
+            yield from decode_lines(stream, str(path), encoding)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise PreorderError(f"cannot read {path}: {reason}") from error
+
+
+def decode_lines(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield lines without their ends or a byte-order mark. Only LF ends a line."""
+    text = io.TextIOWrapper(stream, encoding, errors="preorder-mark", newline="\n")
+    for number, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS + 2), ""), 1):
+        line = line.removesuffix("\n").removesuffix("\r").removeprefix("\ufeff")
+        if _UNDECODABLE in line or "\0" in line:
+            raise LineError(
+                name,
+                number,
+                f"this is not {encoding} text. Unless the file is binary, save it as UTF-8 or give "
+                "its `encoding` setting, such as latin-1 or utf-16",
+            )
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise LineError(
+                name, number, f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+            )
+        yield line
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write UTF-8 lines, compressed if the name ends in .gz, .xz or .bz2."""
+    with (
+        finished(path) as draft,
+        xopen(draft, "wt", encoding="utf-8", newline="\n", threads=0) as stream,
+    ):
+        stream.writelines(f"{line}\n" for line in lines)
+
+
+@contextmanager
+def finished(path: Path) -> Iterator[Path]:
+    """Yield a scratch path to make a file or folder at; on success it replaces `path`."""
+    draft = path.with_name(f".unfinished.{path.name}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _remove(draft)
+    try:
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            _refuse_foreign_folder(path)
+            _remove(path)
+        draft.replace(path)
+    finally:
+        _remove(draft)
+
+
+def _refuse_foreign_folder(path: Path) -> None:
+    if any(path.iterdir()) and not (path / "preorder.json").is_file():
+        raise PreorderError(f"{path} holds files that preorder did not write: name a new folder")
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

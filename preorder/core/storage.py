@@ -1,0 +1,118 @@
+"""The one stored format: a folder of memory-mappable `.npy` arrays and a JSON manifest.
+
+Kernels index these arrays unchecked, so every file is compared with its checksum before use.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from preorder.core.errors import PreorderError
+from preorder.core.files import finished
+
+FORMAT_VERSION = 1
+MANIFEST = "preorder.json"
+
+
+class Stored(NamedTuple):
+    arrays: dict[str, np.ndarray]
+    details: dict[str, Any]
+
+
+@contextmanager
+def new_folder(path: Path, kind: str, details: Mapping[str, Any] | None = None) -> Iterator[Path]:
+    """Yield an empty folder to fill, then seal it with a manifest and move it to `path`.
+
+    `details` is read at the end. A subfolder with a manifest of its own checks its own files.
+    """
+    with finished(path) as draft:
+        draft.mkdir()
+        yield draft
+        manifest = {
+            "kind": kind,
+            "format": FORMAT_VERSION,
+            "details": dict(details or {}),
+            "checksums": {
+                file.relative_to(draft).as_posix(): checksum(file) for file in _own_files(draft)
+            },
+        }
+        text = json.dumps(manifest, indent=1, ensure_ascii=False)
+        (draft / MANIFEST).write_text(text + "\n", encoding="utf-8")
+
+
+def save(
+    path: Path,
+    kind: str,
+    arrays: Mapping[str, np.ndarray],
+    details: Mapping[str, Any] | None = None,
+) -> None:
+    """Store arrays and JSON details. `kind` names the content in messages: "phrase table"."""
+    with new_folder(path, kind, details) as draft:
+        for name, array in arrays.items():
+            np.save(draft / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+
+
+def load(path: Path, kind: str) -> Stored:
+    """Check a folder and map its arrays.
+
+    They are mapped copy-on-write, because Numba compiles a kernel again for read-only arrays.
+    """
+    manifest = _read_manifest(path)
+    if manifest["kind"] != kind:
+        raise PreorderError(f"{path} holds a {manifest['kind']}, not a {kind}")
+    arrays = {}
+    for name, expected in manifest["checksums"].items():
+        file = path / name
+        if not file.is_file() or checksum(file) != expected:
+            raise PreorderError(f"{file} is missing or damaged: copy or build the {kind} again")
+        if file.suffix == ".npy":
+            arrays[file.stem] = np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))
+    return Stored(arrays, manifest["details"])
+
+
+def kind_of(path: Path) -> str:
+    return _read_manifest(path)["kind"]
+
+
+def checksum(file: Path) -> str:
+    crc = 0
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return f"crc32:{crc:08x}"
+
+
+def _own_files(folder: Path) -> Iterator[Path]:
+    for entry in sorted(folder.iterdir()):
+        if entry.is_file():
+            yield entry
+        elif (entry / MANIFEST).is_file():
+            yield entry / MANIFEST
+        else:
+            yield from _own_files(entry)
+
+
+def _read_manifest(path: Path) -> dict[str, Any]:
+    file = path / MANIFEST
+    if not path.exists():
+        raise PreorderError(f"{path} does not exist")
+    if not file.is_file():
+        raise PreorderError(f"{path} has no {MANIFEST}: it is half copied, or not from preorder")
+    try:
+        manifest = json.loads(file.read_bytes())
+    except ValueError:
+        manifest = None
+    match manifest:
+        case {"format": int(version)} if version > FORMAT_VERSION:
+            raise PreorderError(
+                f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}: "
+                "upgrade preorder"
+            )
+        case {"kind": str(), "format": int(), "details": dict(), "checksums": dict()}:
+            return manifest
+    raise PreorderError(f"{file} is damaged: copy or build its folder again")

@@ -1,0 +1,40 @@
+"""Dependency trees over sentences."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from preorder.core import storage
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text
+
+ROOT = -1
+
+
+@dataclass(frozen=True)
+class Trees:
+    """One tree for each sentence, over exactly its tokens: one root, no cycle, arcs may cross."""
+
+    heads: Ragged  # int32 position of each token's head in its sentence, or ROOT
+    tags: Text  # universal part-of-speech tags
+    fine_tags: Text  # the treebank's own tags; "_" where it has none
+    labels: Text
+
+    def __len__(self) -> int:
+        return self.heads.row_count
+
+    def take(self, rows: np.ndarray | range) -> "Trees":
+        columns = (self.tags, self.fine_tags, self.labels)
+        return Trees(self.heads.take(rows), *(column.take(rows) for column in columns))
+
+    def save(self, path: Path) -> None:
+        arrays = self.heads.to_arrays("heads") | self.tags.to_arrays("tags")
+        arrays |= self.fine_tags.to_arrays("fine_tags") | self.labels.to_arrays("labels")
+        storage.save(path, "parsed text", arrays)
+
+    @staticmethod
+    def load(path: Path) -> "Trees":
+        arrays = storage.load(path, "parsed text").arrays
+        columns = (Text.from_arrays(arrays, name) for name in ("tags", "fine_tags", "labels"))
+        return Trees(Ragged.from_arrays(arrays, "heads"), *columns)

@@ -1,0 +1,1 @@
+"""The workflow's steps, from files to files: one module for each `preorder` subcommand."""
