@@ -1,0 +1,1 @@
+"""Reading, cleaning, tokenizing and casing text, and putting translations back together."""
