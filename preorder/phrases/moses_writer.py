@@ -1,0 +1,93 @@
+"""Writing a phrase table as Moses's text tables, escaped, in the order of `LC_ALL=C sort`."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain, repeat
+
+import numpy as np
+
+from preorder.core.links import pharaoh_lines
+from preorder.core.ragged import Ragged
+from preorder.phrases.escaping import escape
+from preorder.phrases.lookup import NO_NODE, PhraseArrays
+from preorder.phrases.moses_reader import ORIENTATION_COLUMNS
+from preorder.phrases.table import PhraseTable
+
+
+def phrase_table_lines(table: PhraseTable, with_reordering: bool = False) -> Iterator[str]:
+    """Lines of source, target, four scores and links.
+
+    `with_reordering` adds the `LexRO` property, which `CreateProbingPT --num-lex-scores` stores.
+    """
+    arrays = table.arrays
+    links = list(pharaoh_lines(Ragged(arrays.links, arrays.link_offsets)))
+    orientation_text = _orientation_formatter(table)
+
+    @cache
+    def ending(row: int) -> str:
+        scores = orientation_text(row) if with_reordering else ""
+        return scores and " ||| ||| ||| {{LexRO " + scores + "}}"
+
+    for pairs, options in _sorted_branches(table):
+        profiles = arrays.profiles[options["profile"]]
+        inverse = profiles["inverse"], options["inverse_lexical"]
+        direct = profiles["direct"], options["direct_lexical"]
+        scores = np.exp(np.array(inverse + direct, np.float64)).tolist()
+        link_sets, rows = options["link_set"].tolist(), profiles["orientation_row"].tolist()
+        yield from sorted(
+            f"{pair}{a:.7g} {b:.7g} {c:.7g} {d:.7g} ||| {links[link_set]}{ending(row)}"
+            for pair, link_set, row, a, b, c, d in zip(pairs, link_sets, rows, *scores, strict=True)
+        )
+
+
+def reordering_table_lines(table: PhraseTable) -> Iterator[str]:
+    """Lines of source, target and orientation scores, for the pairs that have them."""
+    orientation_text = _orientation_formatter(table)
+    for pairs, options in _sorted_branches(table):
+        rows = table.arrays.profiles["orientation_row"][options["profile"]].tolist()
+        texts = zip(pairs, map(orientation_text, rows), strict=True)
+        yield from sorted(pair + text for pair, text in texts if text)
+
+
+def _orientation_formatter(table: PhraseTable) -> Callable[[int], str]:
+    columns = np.unique(ORIENTATION_COLUMNS.get(table.reordering, []), return_index=True)[1]
+
+    @cache
+    def text(row: int) -> str:
+        scores = table.arrays.orientations[row, columns].astype(np.float64)
+        return " ".join(f"{p:.7g}" for p in np.exp(scores).tolist()) if scores.any() else ""
+
+    return text
+
+
+def _sorted_branches(table: PhraseTable) -> Iterator[tuple[list[str], np.ndarray]]:
+    """For each first word, its options and the `source ||| target ||| ` of each."""
+    arrays = table.arrays
+    source_words = [f"{escape(word)} " for word in table.source_vocabulary.words]
+    spellings = np.array([escape(word) for word in table.target_vocabulary.words], object)
+    target_words = spellings[arrays.target_words].tolist()
+    first_words = np.flatnonzero(arrays.branches != NO_NODE).tolist()
+    bounds = [*arrays.branches[first_words].tolist(), len(arrays.nodes) - 1]
+    for branch in sorted(range(len(first_words)), key=lambda i: source_words[first_words[i]]):
+        nodes = range(bounds[branch], bounds[branch + 1])
+        phrases = _source_phrases(arrays, nodes, source_words[first_words[branch]], source_words)
+        option_bounds = arrays.nodes["first_option"][nodes.start : nodes.stop + 1]
+        options = arrays.options[option_bounds[0] : option_bounds[-1]]
+        sources = chain.from_iterable(map(repeat, phrases, np.diff(option_bounds).tolist()))
+        starts, lengths = options["target_start"].tolist(), options["target_length"].tolist()
+        pairs = [
+            f"{source}||| {' '.join(target_words[start : start + length])} ||| "
+            for source, start, length in zip(sources, starts, lengths, strict=True)
+        ]
+        yield pairs, options
+
+
+def _source_phrases(arrays: PhraseArrays, nodes: range, first: str, words: list[str]) -> list[str]:
+    """The phrase of each node of a branch."""
+    branch = arrays.nodes[nodes.start : nodes.stop]
+    later = np.arange(nodes.start + 1, nodes.stop)
+    parents = np.searchsorted(branch["first_child"], later, side="right") - 1
+    phrases = [first]
+    for parent, word in zip(parents.tolist(), branch["word"][1:].tolist(), strict=True):
+        phrases.append(phrases[parent] + words[word])
+    return phrases

@@ -1,0 +1,34 @@
+"""Settings of the phrase table."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from preorder.core.settings import Settings
+
+Reordering = Literal["hier-mslr", "wbe-msd", "none"]
+Smoothing = Literal["none", "good-turing", "kneser-ney"]
+
+
+class PhraseSettings(Settings):
+    """How phrase pairs are extracted, scored and pruned."""
+
+    max_length: int = Field(7, ge=1, le=8)
+    """Most words on either side of a phrase pair."""
+
+    reordering: Reordering = "hier-mslr"
+    """The lexicalized reordering model: Galley and Manning's hierarchical one with four
+    orientations, Moses's word-based one with three, or none."""
+
+    smoothing: Smoothing = "kneser-ney"
+    """How the two phrase probabilities discount rare pairs (Foster et al. 2006)."""
+
+    max_options: int | None = Field(30, ge=1)
+    """Most translations kept for a source phrase; null keeps them all."""
+
+    max_singleton_length: int | None = Field(None, ge=1)
+    """Drop pairs that were seen once and have more source words than this; null keeps them all."""
+
+    lexicon_options: int = Field(3, ge=0)
+    """Most translations taken from the word lexicon for a source word that gets no one-word
+    phrase. With 0, such a word is copied unless a longer phrase covers it."""
