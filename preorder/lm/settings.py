@@ -1,0 +1,20 @@
+"""Settings of an n-gram model."""
+
+from pydantic import Field, NonNegativeInt
+
+from preorder.core.settings import Settings
+
+MAX_ORDER = 9
+
+
+class LanguageModelSettings(Settings):
+    order: int = Field(5, ge=1, le=MAX_ORDER)
+    """The length of the longest n-grams."""
+
+    prune: tuple[NonNegativeInt, ...] = Field((), max_length=MAX_ORDER)
+    """For each order from 1, drop the n-grams seen this many times or fewer. A threshold also
+    holds for all longer n-grams: [0, 0, 1] drops those of three words or more that occur once."""
+
+    arpa: str | None = None
+    """An ARPA file to use as it is, in place of estimating a model. Its words must be tokenized
+    and cased like the prepared training text."""
