@@ -1,0 +1,1 @@
+"""One tokenizer a file, each defining `create(language, split_hyphens)`."""
