@@ -14,7 +14,9 @@ _FIELD_FORMAT = r"(?:![rsa])?(?::[^{}\s]{0,20})?"
 _IN_ORDER = rf"(?<!\d)%{_CONVERSION}|%[sd](?![a-z])|\{{{_FIELD_FORMAT}\}}"
 _TAG_BODY = r"[A-Za-z][A-Za-z0-9_:.-]{0,50}(?:[\s␣][^<>=]{1,100}=[^<>]{1,1000}?)?[\s␣]?"
 _PICTURE = r"\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]"
-_URL_PART = r"[^\s<>\"()\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\u2018-\u201f\u3000-\u30ff\uff00-\uffef]"
+_URL_PART = (
+    r"[^\s<>\"()\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\u2018-\u201f\u3000-\u30ff\uff00-\uffef]"
+)
 _PATTERNS = {
     LINK: (
         rf"(?:(?:https?|s?ftp|file)://|(?<![A-Za-z0-9])www\.)"

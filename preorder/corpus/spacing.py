@@ -26,7 +26,9 @@ _SCRIPT = regex.compile(
     r"|(?<hangul>\p{Hangul})|(?<digit>\d)|(?<latin>[\p{Latin}_])|(?<letter>[\p{L}\p{M}])"
 )
 _TOUCHES_RIGHT = regex.compile(rf"[\p{{Ps}}\p{{Pi}}¿¡/$£#]|{_OPENING}.|{OPENING_TAG}|{JOINER}-")
-_TOUCHES_LEFT = regex.compile(rf"[\p{{Pe}}\p{{Pf}}\p{{Term}}…%/']|{_CLOSING}.|{CLOSING_TAG}|{JOINER}.*")
+_TOUCHES_LEFT = regex.compile(
+    rf"[\p{{Pe}}\p{{Pf}}\p{{Term}}…%/']|{_CLOSING}.|{CLOSING_TAG}|{JOINER}.*"
+)
 _TOUCHES_BOTH = regex.compile(r"unspaced|[\u3000-\u303f・\uff01-\uff65]")
 _PRIOR_WEIGHT = 1.0  # in boundaries seen
 _SUREST = 0.98  # so that a word's evidence can outweigh that of its kind

@@ -33,7 +33,9 @@ def create(language: str, split_hyphens: bool) -> Cutter:
         cuts = [0, *accumulate(map(len, pieces))]
         if moses.lang == "en":  # "do n't", as treebanks have it
             cuts = [cut - (cut > 1 and copy[cut - 1 : cut + 2] == "n't") for cut in cuts]
-        return tuple(keep_marks([run[start:stop] for start, stop in pairwise(cuts) if start < stop]))
+        return tuple(
+            keep_marks([run[start:stop] for start, stop in pairwise(cuts) if start < stop])
+        )
 
     def cut(run: str, following: str) -> Sequence[str]:
         if run.isalpha():

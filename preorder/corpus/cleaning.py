@@ -1,0 +1,61 @@
+"""Choosing the pairs to train on."""
+
+import hashlib
+from collections.abc import Set
+
+import numpy as np
+
+from preorder.core.errors import PreorderError
+from preorder.core.text import Text
+from preorder.corpus.exclusions import sentence_key
+from preorder.corpus.settings import CleaningSettings
+
+MIN_PAIRS = 10
+
+
+def clean(
+    source: Text, target: Text, excluded: Set[str], settings: CleaningSettings
+) -> tuple[np.ndarray, dict[str, int]]:
+    """Return the kept rows, and how many were dropped for each reason (the first that applies)."""
+    if len(source) != len(target):
+        raise PreorderError(
+            f"the source has {len(source):,} lines and the target has {len(target):,}: "
+            "each line must translate the same line of the other"
+        )
+    shorter = np.minimum(source.sentences.lengths, target.sentences.lengths)
+    longer = np.maximum(source.sentences.lengths, target.sentences.lengths)
+    faults = {
+        "empty": shorter == 0,
+        "in a dev or test set": _listed(source, excluded) | _listed(target, excluded),
+        "too long": longer > settings.max_length,
+        "length ratio": longer > settings.max_ratio * shorter,
+        "duplicate": _repeats(source, target) & settings.drop_duplicates,
+    }
+    kept = np.ones(len(source), np.bool_)
+    dropped = {}
+    for reason, faulty in faults.items():
+        dropped[reason] = int(np.count_nonzero(kept & faulty))
+        kept &= ~faulty
+    rows = np.flatnonzero(kept)
+    if len(rows) < MIN_PAIRS:
+        reasons = "".join(f"; {reason}: {count:,}" for reason, count in dropped.items() if count)
+        raise PreorderError(
+            f"too little to train on: {len(rows)} of {len(source):,} pairs are usable{reasons}. "
+            f"Give at least {MIN_PAIRS} distinct pairs; useful systems take thousands"
+        )
+    return rows, dropped
+
+
+def _listed(text: Text, keys: Set[str]) -> np.ndarray:
+    return np.fromiter((sentence_key("".join(tokens)) in keys for tokens in text), np.bool_)
+
+
+def _repeats(source: Text, target: Text) -> np.ndarray:
+    def digest(row: int) -> bytes:
+        sides = (source.sentences.row(row).tobytes(), target.sentences.row(row).tobytes())
+        return hashlib.blake2b(b"\xff\xff\xff\xff".join(sides), digest_size=16).digest()
+
+    digests = np.fromiter(map(digest, range(len(source))), "S16")
+    repeats = np.ones(len(source), np.bool_)
+    repeats[np.unique(digests, return_index=True)[1]] = False
+    return repeats

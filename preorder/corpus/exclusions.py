@@ -1,0 +1,88 @@
+"""Keeping dev and test sentences out of training. Light enough for the Snakefile."""
+
+import hashlib
+import heapq
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import regex
+
+from preorder.core.errors import PreorderError
+from preorder.core.files import finished, read_lines
+from preorder.corpus.languages import Languages
+from preorder.corpus.reading import is_local, read_columns, read_pairs
+from preorder.corpus.settings import Corpus
+
+_IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
+
+
+def sentence_key(text: str) -> str:
+    """Equal for sentences that differ in case, spacing and punctuation; empty if that is all."""
+    letters = _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return letters and hashlib.blake2b(letters.encode(), digest_size=8).hexdigest()
+
+
+def keys_of(lines: Iterable[str]) -> set[str]:
+    return set(map(sentence_key, lines)) - {""}
+
+
+def refresh_exclusions(
+    path: Path, train: Sequence[Corpus], sets: Sequence[Corpus], languages: Languages
+) -> None:
+    """List the keys of the local dev and test sets in `path`.
+
+    The file keeps its modification time unless the change alters what is trained on. Give downloaded
+    corpora as `reading.fetched` makes them, whether or not they are there yet.
+    """
+    columns = (column for s in filter(is_local, sets) for column in read_columns(s, languages))
+    keys = keys_of(chain.from_iterable(columns))
+    times = None
+    if path.exists():
+        changed = keys ^ set(read_lines(path))
+        if not changed:
+            return
+        if not _may_occur(changed, train, languages):
+            before = path.stat()
+            times = (before.st_atime_ns, before.st_mtime_ns)
+    with finished(path) as draft:
+        draft.write_text("".join(f"{key}\n" for key in sorted(keys)), encoding="ascii")
+        if times:
+            os.utime(draft, ns=times)
+
+
+def hold_out(
+    train: Sequence[Corpus], languages: Languages, count: int, skip: int = 0
+) -> list[tuple[str, str]]:
+    """The `count` pairs after the first `skip` in hash order. No sentence comes twice."""
+    distinct = _distinct_pairs(train, languages)
+    needed = 2 * (skip + count)
+    first = heapq.nsmallest(needed, distinct)
+    if len(first) < needed:
+        raise PreorderError(
+            f"cannot hold out {skip + count:,} of only {len(first):,} distinct training pairs: "
+            "lower `holdout`, so that at least half are left"
+        )
+    return [pair for _, pair in first[skip : skip + count]]
+
+
+def _distinct_pairs(
+    train: Sequence[Corpus], languages: Languages
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    seen = {""}
+    for corpus in train:
+        for pair in read_pairs(corpus, languages):
+            keys = [sentence_key(line) for line in pair]
+            if seen.isdisjoint(keys):
+                seen.update(keys)
+                yield keys[0], pair
+
+
+def _may_occur(keys: set[str], train: Sequence[Corpus], languages: Languages) -> bool:
+    lines = (line for corpus in train for pair in read_pairs(corpus, languages) for line in pair)
+    try:
+        return not keys.isdisjoint(map(sentence_key, lines))
+    except PreorderError:  # not downloaded yet, or a fault that the corpus's own step reports
+        return True

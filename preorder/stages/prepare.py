@@ -1,0 +1,64 @@
+"""The `prepare` step."""
+
+import logging
+from pathlib import Path
+
+from preorder.core import storage
+from preorder.core.files import read_lines, write_lines
+from preorder.core.text import Text
+from preorder.corpus.cleaning import clean
+from preorder.corpus.exclusions import keys_of
+from preorder.corpus.languages import Languages
+from preorder.corpus.preparing import prepare, save_rows
+from preorder.corpus.settings import CleaningSettings, TextSettings
+from preorder.corpus.tokenized import TokenizedText
+
+
+def run(
+    source: Path,
+    target: Path,
+    *,
+    source_language: str,
+    target_language: str,
+    output: Path,
+    exclusions: Path | None = None,
+    sets: tuple[Path, ...] = (),
+    settings: TextSettings = TextSettings(),
+    cleaning: CleaningSettings = CleaningSettings(),
+) -> None:
+    """Clean, mask and truecase a tokenized corpus.
+
+    Parameters
+    ----------
+    source
+        The source side, from `tokenize`.
+    target
+        The target side, from `tokenize`.
+    source_language
+        The source's language code.
+    target_language
+        The target's language code.
+    output
+        The folder to make, with `source`, `target`, `rows`, `text` and `cleaning.tsv`.
+    exclusions
+        The keys of sentences to keep out of training.
+    sets
+        Folders from `read-set`, whose sentences are kept out too.
+    """
+    excluded = set(read_lines(exclusions)) if exclusions else set()
+    for file in (file for folder in sets for file in folder.glob("*.txt")):
+        excluded |= keys_of(read_lines(file))
+    source_tokens, target_tokens = Text.load(source), TokenizedText.load(target)
+    rows, dropped = clean(source_tokens, target_tokens.text, excluded, cleaning)
+    counts = {"read": len(source_tokens), **dropped, "kept": len(rows)}
+    logging.getLogger(__name__).info("pairs " + ", ".join(f"{k}: {n:,}" for k, n in counts.items()))
+
+    languages = Languages(source_language, target_language)
+    prepared = prepare(source_tokens.take(rows), target_tokens.take(rows), languages, settings)
+    with storage.new_folder(output, "prepared corpus", counts) as folder:
+        prepared.source.save(folder / "source")
+        prepared.target.save(folder / "target")
+        prepared.processor.save(folder / "text")
+        save_rows(folder / "rows", rows, len(source_tokens))
+        table = (f"{outcome}\t{count}" for outcome, count in counts.items())
+        write_lines(folder / "cleaning.tsv", ["outcome\tpairs", *table])
