@@ -67,12 +67,12 @@ def child(table: PhraseArrays, node: int, source_word: int) -> int:
 @inline
 def option_range(table: PhraseArrays, node: int) -> tuple[int, int]:
     """First and stop. The range is empty where the node only begins longer phrases."""
-    return int(table.nodes[node].first_option), int(table.nodes[node + 1].first_option)
+    return _wide(table.nodes[node].first_option), _wide(table.nodes[node + 1].first_option)
 
 
 @inline
 def target_length(table: PhraseArrays, option: int) -> int:
-    return np.int64(table.options[option].target_length)  # type: ignore[return-value]
+    return _wide(table.options[option].target_length)
 
 
 @inline
@@ -110,3 +110,9 @@ def linked_source(table: PhraseArrays, option: int, i: int) -> int:
         if table.links[link, 1] == i:
             return table.links[link, 0]
     return -1
+
+
+@inline
+def _wide(number: int) -> int:
+    """Numba's `int` keeps a narrow type, for which each kernel called would be compiled again."""
+    return np.int64(number)  # type: ignore[return-value]

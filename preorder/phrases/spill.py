@@ -47,16 +47,14 @@ class Dealt(NamedTuple):
 class Partitions:
     """Records dealt into partitions on disk, each to be read back in the order of arrival."""
 
-    def __init__(self, dtype: np.dtype, partition_of: np.ndarray, folder: Path | None) -> None:
-        """`partition_of` gives a uint16 partition for each key that `deal` may meet."""
-        self.count = int(partition_of.max(initial=0)) + 1
-        self._partition_of = partition_of
+    def __init__(self, dtype: np.dtype, count: int, folder: Path | None) -> None:
+        self.count = count
         self._file = RecordFile(dtype, folder)
         self._bounds: list[np.ndarray] = []
 
-    def deal(self, records: np.ndarray, keys: np.ndarray) -> Dealt:
+    def deal(self, records: np.ndarray, partitions: np.ndarray) -> Dealt:
         """Prepare records for `append`. Any thread may call this."""
-        partitions = self._partition_of[keys]
+        partitions = partitions.astype(np.min_scalar_type(self.count))  # small keys sort by radix
         order = np.argsort(partitions, kind="stable")
         return Dealt(records.take(order), np.bincount(partitions, minlength=self.count))
 

@@ -1,0 +1,64 @@
+"""The word-aligned corpus that tables are built from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.core.errors import PreorderError
+from preorder.core.links import SOURCE, TARGET, to_reordered
+from preorder.core.parallel import chunks
+from preorder.core.ragged import Ragged
+
+SENTENCES_AT_ONCE = 2000
+
+
+class AlignedCorpus(NamedTuple):
+    source: Ragged
+    target: Ragged
+    links: Ragged
+
+    def chunks(self) -> list[range]:
+        return chunks(self.source.row_count, SENTENCES_AT_ONCE)
+
+    def take(self, rows: range) -> "AlignedCorpus":
+        return AlignedCorpus(*(column.take(rows) for column in self))
+
+    def check(self) -> None:
+        """Refuse parts that were not made for each other: kernels index them unchecked."""
+        sources, targets, rows = (column.row_count for column in self)
+        if not sources == targets == rows:
+            raise PreorderError(
+                f"{sources:,} source sentences, {targets:,} target sentences and {rows:,} rows of "
+                "links: all three must come from the same corpus"
+            )
+        for chunk in self.chunks():
+            source, target, links = self.take(chunk)
+            sentences = np.repeat(np.arange(len(chunk)), links.lengths)
+            limits = np.column_stack([source.lengths, target.lengths]).take(sentences, 0)
+            outside = np.flatnonzero((links.values < 0) | (links.values >= limits))
+            if len(outside):
+                raise PreorderError(
+                    f"a link of sentence pair {chunk[sentences[outside[0] // 2]] + 1:,} lies "
+                    "outside it: the links must come from the same corpus as the texts"
+                )
+
+    def reordered(self, orders: Ragged) -> "AlignedCorpus":
+        """Rearrange each source sentence, and move its links with it."""
+        self.check()
+        if not np.array_equal(orders.offsets, self.source.offsets):
+            raise PreorderError("the word orders were not made for these source sentences")
+        source = self.source.with_values(np.empty_like(self.source.values))
+        links = self.links.with_values(np.empty_like(self.links.values))
+        for chunk in self.chunks():
+            part, part_orders = self.take(chunk), orders.take(chunk)
+            source.take(chunk).values[:] = part.source.permute(part_orders).values
+            links.take(chunk).values[:] = to_reordered(part.links, part_orders).values
+        return AlignedCorpus(source, self.target, links)
+
+    def linked_tokens(self) -> tuple[np.ndarray, np.ndarray]:
+        """The two ends of each link, as indices into the source's and the target's values."""
+        counts = self.links.lengths
+        return (
+            np.repeat(self.source.offsets[:-1], counts) + self.links.values[:, SOURCE],
+            np.repeat(self.target.offsets[:-1], counts) + self.links.values[:, TARGET],
+        )

@@ -1,0 +1,141 @@
+"""Building a phrase table in three passes, none of which holds all the pairs in memory.
+
+A phrase is a span of the corpus. Occurrences are extracted and dealt on disk by target phrase; each
+such partition is counted, and its pairs dealt by first source word; each of those is scored and
+becomes some branches of the table. The result does not depend on the number of partitions.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from preorder.core.errors import PreorderError
+from preorder.core.parallel import map_in_order
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text, Vocabulary
+from preorder.corpus.placeholders import is_mask
+from preorder.phrases.aligned import AlignedCorpus
+from preorder.phrases.assembly import Batch, arrange, assemble
+from preorder.phrases.codebook import Codebook, Spans
+from preorder.phrases.counting import PAIR, Counted, count_pairs
+from preorder.phrases.extraction import NOT_A_MASK, OCCURRENCE, Masks, extract_occurrences
+from preorder.phrases.fallback import lexicon_pairs
+from preorder.phrases.lexicon import estimate_lexicon
+from preorder.phrases.orientation import ORIENTATIONS, orientation_scores
+from preorder.phrases.scoring import score_pairs
+from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.smoothing import count_counts
+from preorder.phrases.spill import Dealt, Partitions
+from preorder.phrases.table import PhraseTable
+
+PARTITION_WORDS = 1 << 15  # small enough for a partition's hash tables to stay in cache
+_SCATTER = 1_000_003  # a prime, to spread the target phrases that begin with a frequent word
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def build_table(
+    source: Text,
+    target: Text,
+    links: Ragged,
+    settings: PhraseSettings,
+    threads: int = 1,
+    scratch: Path | None = None,
+) -> PhraseTable:
+    """Extract and score phrase pairs. Nameless files in the folder `scratch` hold the bulk."""
+    corpus = AlignedCorpus(source.sentences, target.sentences, links)
+    corpus.check()
+    if not len(links.values):
+        raise PreorderError("no words are aligned, so there are no phrases: use more training text")
+    builder = _Builder(corpus, _masks(source, target), settings, threads, scratch)
+    builder.count(builder.extract())
+    vocabularies = source.vocabulary, target.vocabulary
+    return assemble(
+        builder.score(), corpus.target.values, vocabularies, settings.reordering, scratch
+    )
+
+
+def _masks(source: Text, target: Text) -> Masks:
+    sides = source.vocabulary.words, target.vocabulary.words
+    masks = Vocabulary({word: None for words in sides for word in words if is_mask(word)})
+    return Masks(*(masks.encode(words, NOT_A_MASK) for words in sides))
+
+
+class _Builder:
+    def __init__(
+        self,
+        corpus: AlignedCorpus,
+        masks: Masks,
+        settings: PhraseSettings,
+        threads: int,
+        scratch: Path | None,
+    ) -> None:
+        self._corpus, self._masks, self._settings = corpus, masks, settings
+        self._threads, self._scratch = threads, scratch
+        # Runs of adjacent ids, so that the branches come out in the order of their words.
+        runs = np.cumsum(np.bincount(corpus.source.values)) // PARTITION_WORDS
+        distinct_runs, self._partition_of_word = np.unique(runs, return_inverse=True)
+        self._pairs = Partitions(PAIR, len(distinct_runs), scratch)
+        self._orientation_counts = Codebook()
+        self._count_of_counts = count_counts(np.empty(0, np.int32))
+
+    def extract(self) -> Partitions:
+        words = self._corpus.target.values
+        occurrences = Partitions(OCCURRENCE, len(words) // PARTITION_WORDS + 1, self._scratch)
+
+        def extract_chunk(rows: range) -> Dealt:
+            found = extract_occurrences(self._corpus, rows, self._masks, self._settings)
+            firsts = found["target_start"].astype(np.intp)
+            ends = words[firsts].astype(np.int64), words[firsts + found["target_length"] - 1]
+            return occurrences.deal(found, (ends[0] * _SCATTER + ends[1]) % occurrences.count)
+
+        for dealt in self._map("extracting phrases", extract_chunk, self._corpus.chunks()):
+            occurrences.append(dealt)
+        return occurrences
+
+    def count(self, occurrences: Partitions) -> None:
+        corpus = self._corpus
+        lexicon = estimate_lexicon(corpus, self._threads)
+        translated = np.zeros(len(self._masks.source), np.bool_)
+
+        def count_partition(partition: int) -> tuple[Dealt, np.ndarray]:
+            return self._deal(count_pairs(occurrences.read(partition), corpus, lexicon))
+
+        partitions = range(occurrences.count)
+        for dealt, orientation_counts in self._map("counting pairs", count_partition, partitions):
+            single_words = dealt.records["source_start"][dealt.records["source_length"] == 1]
+            translated[corpus.source.values[single_words]] = True
+            self._keep(dealt, orientation_counts)
+        most = self._settings.lexicon_options
+        self._keep(*self._deal(lexicon_pairs(corpus, lexicon, self._masks, translated, most)))
+
+    def score(self) -> Iterator[Batch]:
+        counts = self._orientation_counts.entries.values.reshape(-1, 2 * ORIENTATIONS)
+        orientations = orientation_scores(counts, self._settings.reordering)
+        shared = self._corpus, self._count_of_counts, orientations, self._settings
+
+        def score_partition(partition: int) -> Batch:
+            return arrange(score_pairs(self._pairs.read(partition), *shared))
+
+        return self._map("scoring pairs", score_partition, range(self._pairs.count))
+
+    def _deal(self, counted: Counted) -> tuple[Dealt, np.ndarray]:
+        first_words = self._corpus.source.values[counted.pairs["source_start"]]
+        dealt = self._pairs.deal(counted.pairs, self._partition_of_word[first_words])
+        return dealt, counted.orientation_counts
+
+    def _keep(self, dealt: Dealt, orientation_counts: np.ndarray) -> None:
+        rows = self._orientation_counts.encode(Spans.of_matrix(orientation_counts))
+        dealt.records["orientation_row"] = rows[dealt.records["orientation_row"]]
+        self._count_of_counts += count_counts(dealt.records["count"])
+        self._pairs.append(dealt)
+
+    def _map(
+        self, step: str, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[Result]:
+        results = map_in_order(work, items, self._threads)
+        yield from tqdm(results, step, len(items), mininterval=5, delay=5)
