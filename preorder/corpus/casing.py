@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from preorder.corpus.placeholders import MASKS, OPENING_TAG
 
 SENTENCE_ENDS = frozenset(".!?。！？।؟")
-_OPENERS = frozenset("¿¡“‘«(")
-_LINE_OPENERS = _OPENERS | frozenset("\"'„[-–—*•") | {OPENING_TAG}
+_OPENERS = frozenset("¿¡“‘«")
+_LINE_OPENERS = _OPENERS | frozenset("\"'„([-–—*•") | {OPENING_TAG}
 
 
 def sentence_starts(words: Sequence[str]) -> Iterator[int]:
@@ -45,8 +45,9 @@ class Truecaser:
         known, usual = self._known, self._usual
         cased = [word if word in known else usual.get(word.lower(), word) for word in words]
         for start in sentence_starts(words):
-            if words[start].istitle():
-                cased[start] = usual.get(words[start].lower(), words[start])
+            form = usual.get(words[start].lower(), "")
+            if capitalize(form) == words[start]:
+                cased[start] = form
         return cased
 
 

@@ -34,8 +34,8 @@ def refresh_exclusions(
 ) -> None:
     """List the keys of the local dev and test sets in `path`.
 
-    The file keeps its modification time unless the change alters what is trained on. Give downloaded
-    corpora as `reading.fetched` makes them, whether or not they are there yet.
+    The file keeps its modification time unless the change alters what is trained on. Give
+    downloaded corpora as `reading.fetched` makes them, whether or not they are there yet.
     """
     columns = (column for s in filter(is_local, sets) for column in read_columns(s, languages))
     keys = keys_of(chain.from_iterable(columns))

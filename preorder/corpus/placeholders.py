@@ -57,8 +57,8 @@ def masked(token: str) -> str:
 
 
 def is_positional(placeholder: str) -> bool:
-    """Whether its place among its like decides which argument it gets, as for `%s` and `{}`."""
-    return bool(_POSITIONAL.fullmatch(placeholder))
+    """Whether it is or holds a field, such as `%s` or `{}`, that gets its argument by place."""
+    return bool(_POSITIONAL.search(placeholder))
 
 
 def split_at_placeholders(line: str) -> list[str]:

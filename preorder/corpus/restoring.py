@@ -18,8 +18,8 @@ def restore_placeholders(sentence: Sentence, output: Sequence[OutputWord]) -> li
     placeholders = sentence.placeholders
     if len(placeholders) > 1:
         positional = {source for source, typed in placeholders.items() if is_positional(typed)}
-        _put_in_source_order(restored, positional)
         tags = {s for s in placeholders if sentence.words[s] in (OPENING_TAG, CLOSING_TAG)}
+        _put_in_source_order(restored, positional | tags if positional & tags else positional)
         order = [source for word, source in restored if word is None and source in tags]
         if _tag_pairs(sentence, order) != _tag_pairs(sentence, sorted(tags)):
             _put_in_source_order(restored, tags)
@@ -81,9 +81,9 @@ def _tag_pairs(sentence: Sentence, order: Sequence[int]) -> set[tuple[int, int]]
 
 
 def _without_stray_syntax(sentence: Sentence, output: list[OutputWord]) -> list[OutputWord]:
-    """Drop words with `%` or braces, if the source has those only in placeholders."""
+    """Drop words with `%`, braces or angle brackets, if only placeholders had those."""
     inside = "".join(sentence.placeholders.values())
-    for symbol in "%{}":
+    for symbol in "%{}<>":
         if symbol in inside and not any(symbol in word for word in sentence.words):
             output = [item for item in output if item.word is None or symbol not in item.word]
     return output

@@ -21,7 +21,7 @@ class Corpus(Settings):
     sha256: str | None = Field(None, pattern=r"^[0-9a-fA-F]{64}$")
     """The checksum of what `url` gives."""
 
-    wheels: list[str] = []
+    wheels: list[str] = Field(default=[])
     """Pinned requirements, such as `nova==31.0.0`, whose gettext catalogs are the corpus."""
 
     holdout: int | None = Field(None, ge=1)
@@ -30,7 +30,7 @@ class Corpus(Settings):
     encoding: str = "utf-8"
     """The encoding of plain and TSV files. TMX files and catalogs declare their own."""
 
-    references: list[str] = []
+    references: list[str] = Field(default=[])
     """For a dev or test set: files of further reference translations, one line for each pair."""
 
     @model_validator(mode="before")
