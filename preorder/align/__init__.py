@@ -1,0 +1,1 @@
+"""Word aligners, symmetrization, and scoring against gold links."""

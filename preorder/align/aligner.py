@@ -1,0 +1,30 @@
+"""One entry to every aligner."""
+
+import numpy as np
+
+from preorder.align import external, fast_align
+from preorder.align.directions import Directions
+from preorder.align.problems import problems
+from preorder.align.settings import MAX_TOKENS, AlignerSettings
+from preorder.core.errors import PreorderError
+from preorder.core.text import Text
+
+
+def align(source: Text, target: Text, settings: AlignerSettings, threads: int = 1) -> Directions:
+    """Align the lowercased words of a corpus in both directions."""
+    if faults := problems(settings):
+        raise PreorderError("; ".join(faults))
+    if len(source) != len(target):
+        raise PreorderError(
+            f"cannot align {len(source):,} source sentences with {len(target):,} target sentences"
+        )
+    lengths = source.sentences.lengths, target.sentences.lengths
+    if len(too_long := np.flatnonzero(np.maximum(*lengths) > MAX_TOKENS)):
+        raise PreorderError(
+            f"sentence pair {too_long[0] + 1} has more than the {MAX_TOKENS} tokens a side that "
+            "can be aligned: lower the length limit of the training text"
+        )
+    if not np.minimum(*lengths).any():
+        raise PreorderError("there is nothing to align: no sentence pair has words on both sides")
+    backend = fast_align if settings.program == "builtin" else external
+    return backend.align(source.lowercase(), target.lowercase(), settings, threads)

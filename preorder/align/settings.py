@@ -1,0 +1,30 @@
+"""Settings of word alignment."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from preorder.core.settings import Settings
+
+Heuristic = Literal["intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
+
+MAX_TOKENS = 250  # in a sentence; positions are stored in a byte
+
+
+class AlignerSettings(Settings):
+    program: Literal["builtin", "fast_align", "eflomal"] = "builtin"
+    """What aligns the words. The two outside programs must be installed, and bring their own
+    models. eflomal samples without a seed, so its links differ from run to run."""
+
+    model: Literal["fast_align", "hmm"] = "fast_align"
+    """The built-in program's model. `hmm` is slower, and finds better links."""
+
+    diagonal: bool = True
+    """Whether fast_align's model favours links near the diagonal, which hides long reorderings.
+    The HMM and eflomal have no such prior."""
+
+    iterations: int = Field(5, ge=1, le=100)
+    """Passes over the corpus, of which the last picks the links. eflomal chooses its own number."""
+
+    executable: str = "fast_align"
+    """The name or path of the real fast_align, for `program: fast_align`."""

@@ -1,0 +1,34 @@
+"""Merge the two directions of an alignment."""
+
+from pathlib import Path
+
+from preorder.align.settings import Heuristic
+from preorder.align.stored import symmetrized_links
+from preorder.core.links import save_links
+from preorder.core.parallel import usable_threads
+
+
+def run(
+    directions: Path,
+    *,
+    output: Path,
+    order: Path | None = None,
+    heuristic: Heuristic = "grow-diag-final-and",
+    threads: int | None = None,
+) -> None:
+    """Merge the two directions of an alignment into links between original positions.
+
+    Parameters
+    ----------
+    directions
+        The output of `preorder align`.
+    output
+        The folder to store the links in.
+    order
+        The word order that `preorder align` was given, if any.
+    heuristic
+        Which links to keep, from `intersect` (fewest and surest) to `union`.
+    threads
+        How many threads to use at most.
+    """
+    save_links(output, symmetrized_links(directions, heuristic, order, usable_threads(threads)))
