@@ -54,7 +54,7 @@ def save(
     """Store arrays and JSON details. `kind` names the content in messages: "phrase table"."""
     with new_folder(path, kind, details) as draft:
         for name, array in arrays.items():
-            np.save(draft / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+            np.save(draft / f"{name}.npy", np.asarray(array, order="C"), allow_pickle=False)
 
 
 def load(path: Path, kind: str) -> Stored:

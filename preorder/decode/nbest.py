@@ -1,0 +1,74 @@
+"""The best distinct translations in a lattice, by enumerating detours from the best paths."""
+
+import heapq
+
+import numpy as np
+
+from preorder.core.compiled import inline, kernel
+from preorder.decode.hashing import mix
+from preorder.decode.records import NONE
+from preorder.decode.search import Search
+from preorder.phrases.lookup import target_word
+
+# Most paths only cut the same words into other phrases. This many are tried for each one wanted.
+PATHS_PER_TRANSLATION = 30
+
+
+@kernel
+def best_paths(search: Search, count: int, tries: int) -> np.ndarray:
+    """Rows of edges from the last phrase to the first, each ended by NONE; the best row first."""
+    lattice, length = search.lattice, search.chart.length
+    edges = lattice.edges
+    paths = np.empty((tries, length + 1), np.int32)
+    kept = np.empty((count, length + 1), np.int32)
+    keys = np.empty(count, np.int64)
+    found = 0
+
+    # A candidate follows an earlier path up to some step, and takes another edge there.
+    first, stop = lattice.stack_starts[length], lattice.stack_starts[length + 1]
+    queue = [(-edges[edge].total, 0, 0, edge) for edge in range(first, min(stop, first + tries))]
+    for path in range(tries):
+        if not queue or found == count:
+            break
+        cost, followed, turn, edge = heapq.heappop(queue)
+        for step in range(turn):
+            paths[path, step] = paths[followed, step]
+        step = turn
+        while edge != 0:
+            paths[path, step], worse = edge, edges[edge].worse
+            if worse != NONE:
+                detour = cost + edges[edge].total - edges[worse].total
+                heapq.heappush(queue, (detour, path, step, np.int64(worse)))
+            step, edge = step + 1, np.int64(edges[edge].previous)
+        paths[path, step] = NONE
+
+        keys[found] = _translation_key(search, paths[path])
+        if _is_new(keys, found):
+            for i in range(step + 1):
+                kept[found, i] = paths[path, i]
+            found += 1
+    return kept[:found]
+
+
+@inline
+def _translation_key(search: Search, path: np.ndarray) -> int:
+    key = 0
+    for step in path:
+        if step == NONE:
+            break
+        edge = search.lattice.edges[step]
+        option = search.options.records[edge.option]
+        if option.entry == NONE:
+            key = mix(key, ~search.chart.spans[edge.span].word)
+            continue
+        for i in range(option.length - 1, -1, -1):
+            key = mix(key, target_word(search.model.table, option.entry, i))
+    return key
+
+
+@inline
+def _is_new(keys: np.ndarray, last: int) -> bool:
+    index = 0
+    while keys[index] != keys[last]:
+        index += 1
+    return index == last

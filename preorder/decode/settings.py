@@ -1,0 +1,22 @@
+"""Settings of the search."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from preorder.core.settings import Settings
+
+# Coverage beyond the first gap is one 64-bit word.
+MAX_DISTORTION_LIMIT = 60
+
+DistortionLimit = Annotated[int, Field(ge=0, le=MAX_DISTORTION_LIMIT)]
+StackSize = Annotated[int, Field(ge=1, le=100_000)]
+
+
+class SearchSettings(Settings):
+    distortion_limit: DistortionLimit = 3
+    """The longest jump between source phrases, in words. 0 is monotone."""
+    stack_size: StackSize = 100
+    """Hypotheses kept for each number of translated words."""
+    table_limit: int = Field(20, ge=0)
+    """Translations tried for each source phrase. 0 tries them all."""
