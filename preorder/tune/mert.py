@@ -1,0 +1,76 @@
+"""The outer loop: decode the dev set, pool the n-best lists, optimize, and repeat.
+
+N-best lists say little about weights far from those that made them, which is why plain MERT swings.
+Here each step stays within a region around the best weights so far, which shrinks after a setback.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.core.checkpoints import Arrays, Resume, from_scratch
+from preorder.decode.features import COPIED
+from preorder.tune.bleu import bleu
+from preorder.tune.optimize import Region, optimize
+from preorder.tune.pool import Pool
+from preorder.tune.settings import MertSettings
+
+log = logging.getLogger(__name__)
+
+_FIRST_RADIUS = 0.08  # for weights whose absolute values sum to 1
+_SHRINKAGE = 0.6
+_WORTH_DECODING = 0.03  # BLEU that the pool must promise
+
+
+class Trial(NamedTuple):
+    """Weights, and the BLEU that decoding with them really gave."""
+
+    weights: np.ndarray
+    bleu: float
+
+
+def mert(
+    decode: Callable[[np.ndarray], Pool],
+    weights: np.ndarray,
+    settings: MertSettings,
+    threads: int = 1,
+    resume: Resume = from_scratch,
+) -> list[Trial]:
+    """Return every iteration's trial. `decode` lists each sentence's best translation first."""
+    trials: list[Trial] = []
+    pool, weights, radius = Pool.empty(), _normalized(weights), _FIRST_RADIUS
+
+    def decode_step(weights: np.ndarray) -> Arrays:
+        return vars(decode(weights))
+
+    def optimize_step(pool: Pool, best: np.ndarray, radius: float) -> Arrays:
+        reach = radius * pool.varying_features()
+        reach[COPIED] = 0
+        random = np.random.default_rng([settings.seed, len(trials)])
+        region = Region(best - reach, best + reach)
+        return {"weights": optimize(pool, best, region, settings.restarts, random, threads)}
+
+    for iteration in range(1, settings.iterations + 1):
+        lists = Pool(**resume(f"decode-{iteration}", partial(decode_step, weights)))
+        firsts = lists.statistics[lists.offsets[:-1]]
+        trials.append(Trial(weights, bleu(firsts.sum(axis=0, dtype=np.int64))))
+        pool, best = pool.merged(lists), max(trials, key=lambda trial: trial.bleu)
+        log.info("iteration %d: dev BLEU %.2f, pool of %d", iteration, trials[-1].bleu, len(pool))
+        if iteration == settings.iterations:
+            break
+        if best is not trials[-1]:
+            radius *= _SHRINKAGE
+        step = partial(optimize_step, pool, best.weights, radius)
+        weights = _normalized(resume(f"optimize-{iteration}", step)["weights"])
+        if pool.bleu(weights) - pool.bleu(best.weights) < _WORTH_DECODING:
+            break
+    return trials
+
+
+def _normalized(weights: np.ndarray) -> np.ndarray:
+    scaled = weights / np.abs(np.delete(weights, COPIED)).sum()
+    scaled[COPIED] = weights[COPIED]
+    return scaled

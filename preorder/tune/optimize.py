@@ -1,0 +1,64 @@
+"""The best weights for a pool of translations, by line searches from several starting points."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.core.parallel import map_in_order
+from preorder.tune.line_search import line_search
+from preorder.tune.pool import Pool
+
+_MAX_SWEEPS = 6
+_SMALLEST_GAIN = 0.01  # BLEU
+
+
+class Region(NamedTuple):
+    """Bounds on each weight. One whose bounds are equal stays as it is."""
+
+    low: np.ndarray
+    high: np.ndarray
+
+
+def optimize(
+    pool: Pool,
+    weights: np.ndarray,
+    region: Region,
+    restarts: int,
+    random: np.random.Generator,
+    threads: int,
+) -> np.ndarray:
+    """Climb from `weights` and from random points, and average the better half of the summits.
+
+    Each summit is partly an accident of the dev set; their mean is less so (Cettolo et al. 2011).
+    """
+    starts = [weights, *(random.uniform(region.low, region.high) for _ in range(restarts))]
+    summits = list(map_in_order(lambda start: climb(pool, start, region), starts, threads))
+    summits.sort(key=lambda summit: -summit[1])
+    return np.mean([point for point, _ in summits[: (len(summits) + 1) // 2]], axis=0)
+
+
+def climb(pool: Pool, start: np.ndarray, region: Region) -> tuple[np.ndarray, float]:
+    """Powell's method: search along each weight, then along the way that this has led."""
+    weights, scores, offsets, value = start.copy(), pool.scores(start), pool.offsets, -1.0
+
+    def search(direction: np.ndarray, slopes: np.ndarray) -> None:
+        nonlocal value
+        moving = direction != 0
+        if not moving.any():
+            return
+        to_bounds = (np.array(region) - weights)[:, moving] / direction[moving]
+        low, high = to_bounds.min(axis=0).max(), to_bounds.max(axis=0).min()
+        step, reached = line_search(scores, slopes, offsets, pool.statistics, low, high)
+        if reached > value:
+            value = reached
+            np.add(weights, step * direction, out=weights)
+            np.add(scores, np.float64(step) * slopes, out=scores)
+
+    for _ in range(_MAX_SWEEPS):
+        weights_before, scores_before, value_before = weights.copy(), scores.copy(), value
+        for feature in np.flatnonzero(region.low < region.high):
+            search(np.eye(len(weights))[feature], pool.features[feature])
+        search(weights - weights_before, (scores - scores_before).astype(np.float32))
+        if value - value_before < _SMALLEST_GAIN:
+            break
+    return weights, value

@@ -1,0 +1,16 @@
+"""Settings of minimum error rate training."""
+
+from pydantic import Field
+
+from preorder.core.settings import Settings
+
+
+class MertSettings(Settings):
+    iterations: int = Field(10, ge=1, le=100)
+    """The most times that the dev set is decoded. Tuning stops sooner once nothing is to gain."""
+    nbest: int = Field(100, ge=2, le=10_000)
+    """Distinct translations of each dev sentence collected in each iteration."""
+    restarts: int = Field(7, ge=0, le=1000)
+    """Random starting points in each iteration, besides the current weights."""
+    seed: int = Field(1, ge=0)
+    """Seeds the restarts."""
