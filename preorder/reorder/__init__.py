@@ -1,0 +1,1 @@
+"""Preordering: putting the source's words in the target language's order."""

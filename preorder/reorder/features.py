@@ -1,0 +1,157 @@
+"""The features of a pair of siblings (de Gispert et al. 2015), as small integers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from preorder.core.text import Text, Vocabulary
+from preorder.reorder.classes import WordClasses
+from preorder.reorder.interface import Source
+from preorder.reorder.siblings import Siblings
+
+_OTHER = 0  # a rare word, or an unknown tag or label
+_SPECIAL = 1  # the word beyond a sentence's end, or the label of a node's own leaf
+_FIRST_ID = 2
+_LENGTH_BOUNDS = np.array([1, 2, 3, 4, 6, 9, 14, 22])
+_NUMBERS = 64
+
+# Each feature is a kind of value, read at a place. Places are defined in `_places`.
+FEATURES = (
+    ("parent", "word"),
+    ("parent", "class"),
+    ("parent", "tag"),
+    ("parent", "label"),
+    *(
+        (f"{side}{place}", kind)
+        for side in ("left", "right")
+        for place, kind in (
+            ("", "word"),
+            ("", "tag"),
+            ("", "label"),
+            ("_first", "word"),
+            ("_first", "class"),
+            ("_last", "word"),
+            ("_last", "class"),
+            ("_outside", "word"),
+            ("_shape", "number"),
+        )
+    ),
+    ("between", "label"),
+    ("distance", "number"),
+    ("gap", "number"),
+)
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """The values that features can take."""
+
+    classes: WordClasses
+    word_count: int
+    tags: Vocabulary
+    labels: Vocabulary
+
+    @staticmethod
+    def of(source: Source, classes: WordClasses, word_count: int) -> "FeatureSpace":
+        word_count = min(word_count, len(classes.vocabulary))
+        return FeatureSpace(
+            classes, word_count, _tags(source).vocabulary, source.parsed.labels.vocabulary
+        )
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many values each kind has."""
+        return {
+            "word": _FIRST_ID + self.word_count,
+            "class": self.classes.count,
+            "tag": _FIRST_ID + len(self.tags),
+            "label": _FIRST_ID + len(self.labels),
+            "number": _NUMBERS,
+        }
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return self.classes.to_arrays() | {
+            "word_count": np.array([self.word_count]),
+            "tags": self.tags.to_array(),
+            "labels": self.labels.to_array(),
+        }
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "FeatureSpace":
+        tags, labels = (Vocabulary.from_array(arrays[name]) for name in ("tags", "labels"))
+        classes = WordClasses.from_arrays(arrays)
+        return FeatureSpace(classes, int(arrays["word_count"][0]), tags, labels)
+
+
+class FeatureReader:
+    """Reads features from one source text."""
+
+    def __init__(self, space: FeatureSpace, source: Source) -> None:
+        spellings = [word.lower() for word in source.words.vocabulary.words]
+        ranks = space.classes.vocabulary.encode(spellings)
+        tags, labels = _tags(source), source.parsed.labels
+        self._columns = {
+            "word": (source.words, _ids(np.where(ranks < space.word_count, ranks, -1))),
+            "class": (source.words, space.classes.classes[ranks]),
+            "tag": (tags, _ids(space.tags.encode(tags.vocabulary.words))),
+            "label": (labels, _ids(space.labels.encode(labels.vocabulary.words))),
+        }
+
+    def read(self, rows: range, siblings: Siblings) -> np.ndarray:
+        """An int16 row of FEATURES for each of `siblings.pairs`, which were found in `rows`."""
+        columns = {
+            kind: np.append(ids[text.sentences.take(rows).values], _SPECIAL)
+            for kind, (text, ids) in self._columns.items()
+        }
+        places = _places(siblings)
+        features = np.empty((len(siblings.pairs), len(FEATURES)), np.int16)
+        for index, (place, kind) in enumerate(FEATURES):
+            values = places[place] if kind == "number" else columns[kind][places[place]]
+            if kind == "label" and place != "parent":
+                values[places[place] == places["parent"]] = _SPECIAL
+            features[:, index] = values
+        return features
+
+
+def _places(siblings: Siblings) -> dict[str, np.ndarray]:
+    """For each pair: the token at each place (-1 for none), or the value of a number."""
+    pairs, children = siblings.pairs, siblings.children
+    nodes, left, right = siblings.nodes[pairs["node"]], pairs["left"], pairs["right"]
+    parent, before, after = nodes["word"], children["start"][left], children["stop"][right]
+    places = {
+        "parent": parent,
+        "left_outside": np.where(before > siblings.offsets[nodes["sentence"]], before - 1, -1),
+        "right_outside": np.where(after < siblings.offsets[nodes["sentence"] + 1], after, -1),
+        "between": np.where(right - left > 1, children["word"][left + 1], -1),
+        "distance": np.minimum(right - left, 8),
+        "gap": _bucket(children["start"][right] - children["stop"][left]),
+    }
+    for side, child in (("left", children[left]), ("right", children[right])):
+        beside_head = np.sign(child["word"] - parent) + 1
+        places[side] = child["word"]
+        places[f"{side}_first"], places[f"{side}_last"] = child["start"], child["stop"] - 1
+        places[f"{side}_shape"] = 3 * _bucket(child["stop"] - child["start"]) + beside_head
+    return places
+
+
+def _bucket(lengths: np.ndarray) -> np.ndarray:
+    return np.searchsorted(_LENGTH_BOUNDS, lengths, side="right")
+
+
+def _ids(known: np.ndarray) -> np.ndarray:
+    return np.where(known >= 0, known + _FIRST_ID, _OTHER)
+
+
+def _tags(source: Source) -> Text:
+    """The universal and the treebank's tag of each token, as one."""
+    coarse, fine = source.parsed.tags, source.parsed.fine_tags
+    both = coarse.sentences.values * len(fine.vocabulary) + fine.sentences.values
+    used = np.bincount(both) > 0
+    names = (divmod(key, len(fine.vocabulary)) for key in np.flatnonzero(used))
+    vocabulary = Vocabulary(
+        f"{coarse.vocabulary.words[first]}/{fine.vocabulary.words[second]}"
+        for first, second in names
+    )
+    renumbered = (np.cumsum(used, dtype=np.int32) - 1)[both]
+    return Text(coarse.sentences.with_values(renumbered), vocabulary)

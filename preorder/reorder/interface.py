@@ -1,0 +1,52 @@
+"""What a preorderer is given, and what it must do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from preorder.core.checkpoints import Resume, from_scratch
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text
+from preorder.core.trees import Trees
+from preorder.reorder.classes import WordClasses
+
+
+@dataclass(frozen=True)
+class Source:
+    """Source sentences, with their trees if the preorderer needs them."""
+
+    words: Text
+    trees: Trees | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def take(self, rows: np.ndarray | range) -> "Source":
+        return Source(self.words.take(rows), None if self.trees is None else self.trees.take(rows))
+
+    @property
+    def parsed(self) -> Trees:
+        assert self.trees is not None, "this preorderer needs trees"
+        return self.trees
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a preorderer's `train(training, settings)` learns from."""
+
+    source: Source
+    links: Ragged
+    classes: WordClasses
+    threads: int = 1  # must not show in the result
+    gpu: bool = False
+    resume: Resume = from_scratch
+
+
+class Preorderer(Protocol):
+    def orders(self, source: Source, threads: int = 1) -> Ragged:
+        """Each sentence's positions in their new order, whatever its neighbours and the threads."""
+
+    def save(self, path: Path) -> None:
+        """Store it for its module's `load(path)`."""

@@ -1,0 +1,94 @@
+"""The swap network of de Gispert et al. (2015), as it runs once trained.
+
+It needs no PyTorch, and sums in a fixed order, so a pair's result never depends on its batch.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.core import storage
+from preorder.core.compiled import kernel
+from preorder.reorder.features import FEATURES, FeatureSpace
+from preorder.reorder.swaps import SwapModel
+
+
+class _Layers(NamedTuple):
+    first: np.ndarray  # what each value of each feature adds to the first hidden layer
+    first_rows: np.ndarray  # where each feature's values start in that
+    first_bias: np.ndarray
+    second: np.ndarray  # [input, output]
+    second_bias: np.ndarray
+    output: np.ndarray  # swap's weights less those of staying
+    output_bias: float
+
+
+class SwapNetwork(SwapModel):
+    def __init__(self, space: FeatureSpace, parameters: dict[str, np.ndarray]) -> None:
+        """`parameters` are named as in the PyTorch module that was trained."""
+        self.space, self._parameters = space, parameters
+        rows = embedding_rows(space)
+        blocks = np.split(parameters["first.weight"], len(FEATURES), axis=1)
+        tables = [
+            np.einsum("ve,he->vh", parameters["embedding.weight"][rows[kind]], block)
+            for (_, kind), block in zip(FEATURES, blocks, strict=True)
+        ]
+        stay, swap = parameters["output.weight"]
+        self._layers = _Layers(
+            np.ascontiguousarray(np.concatenate(tables)),
+            np.cumsum([0, *map(len, tables)]),
+            parameters["first.bias"],
+            np.ascontiguousarray(parameters["second.weight"].T),
+            parameters["second.bias"],
+            swap - stay,
+            float(np.diff(parameters["output.bias"])[0]),
+        )
+
+    def log_odds(self, features: np.ndarray) -> np.ndarray:
+        return _forward(self._layers, features)
+
+    def save(self, path: Path) -> None:
+        storage.save(path, "swap network", self.space.to_arrays() | self._parameters)
+
+
+def load(path: Path) -> SwapNetwork:
+    arrays = storage.load(path, "swap network").arrays
+    parameters = {name: array for name, array in arrays.items() if "." in name}
+    return SwapNetwork(FeatureSpace.from_arrays(arrays), parameters)
+
+
+def embedding_rows(space: FeatureSpace) -> dict[str, slice]:
+    """Each kind's part of the one embedding table. Features of a kind share their embeddings."""
+    stops = np.cumsum(list(space.sizes.values())).tolist()
+    return {
+        kind: slice(stop - size, stop)
+        for (kind, size), stop in zip(space.sizes.items(), stops, strict=True)
+    }
+
+
+@kernel
+def _forward(layers: _Layers, features: np.ndarray) -> np.ndarray:
+    log_odds = np.empty(len(features), np.float32)
+    first, second = np.empty_like(layers.first_bias), np.empty_like(layers.second_bias)
+    for pair in range(len(features)):
+        for unit in range(len(first)):
+            first[unit] = layers.first_bias[unit]
+        for feature in range(features.shape[1]):
+            row = layers.first_rows[feature] + features[pair, feature]
+            for unit in range(len(first)):
+                first[unit] += layers.first[row, unit]
+
+        for unit in range(len(second)):
+            second[unit] = layers.second_bias[unit]
+        for below in range(len(first)):
+            activation = first[below]
+            if activation > 0:
+                for unit in range(len(second)):
+                    second[unit] += activation * layers.second[below, unit]
+
+        total = layers.output_bias
+        for unit in range(len(second)):
+            total += max(second[unit], 0) * layers.output[unit]
+        log_odds[pair] = total
+    return log_odds

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+import torch
+
+from preorder.core.checkpoints import checkpoints
+from preorder.reorder import neural
+from preorder.reorder.neural_training import Network, train
+from preorder.reorder.settings import NeuralSettings
+from preorder.reorder.swaps import label_pairs
+from tests.reorder.toy import verb_final, verb_final_training
+
+QUICK = NeuralSettings(batch_size=32, epochs=3)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [QUICK, NeuralSettings(optimizer="sgd", learning_rate=1, batch_size=64, epochs=8)],
+    ids=["adam", "sgd"],
+)
+def test_network_learns_a_verb_final_order(tmp_path, settings):
+    train(verb_final_training(300), settings).save(tmp_path / "network")
+    unseen, expected = verb_final(50, seed=1)
+    assert neural.load(tmp_path / "network").orders(unseen, threads=2).to_lists() == expected
+
+
+def test_compiled_network_equals_pytorch():
+    samples = label_pairs(verb_final_training(30), QUICK.samples)
+    network = Network(samples.space, QUICK)
+    parameters = {name: value.numpy() for name, value in network.state_dict().items()}
+    stay, swap = network(torch.from_numpy(samples.features)).detach().numpy().T
+    compiled = neural.SwapNetwork(samples.space, parameters).log_odds(samples.features)
+    assert compiled == pytest.approx(swap - stay, abs=1e-5)
+
+
+def test_interrupted_training_ends_with_the_same_weights(tmp_path):
+    def trained(name, dies_in=None):
+        with checkpoints(tmp_path / name, []) as resume:
+
+            def dying(step, work):
+                if step == dies_in:
+                    raise KeyboardInterrupt
+                return resume(step, work)
+
+            train(verb_final_training(60, resume=dying), QUICK).save(tmp_path / name)
+        return (tmp_path / name / "preorder.json").read_text()
+
+    with pytest.raises(KeyboardInterrupt):
+        trained("resumed", dies_in="epoch-3")
+    assert trained("resumed") == trained("whole")
+
+
+def test_classes_group_words_that_share_contexts():
+    training = verb_final_training(400)
+    words = training.classes.vocabulary.words
+    initials = np.array([word[0] for word in words])
+    classes = training.classes.of(words)
+    adjectives, nouns, verbs = (set(classes[initials == initial]) for initial in "anv")
+    assert len(adjectives) == len(verbs) == 1
+    assert not adjectives & nouns and not verbs & (adjectives | nouns)
