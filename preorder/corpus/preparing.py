@@ -1,6 +1,5 @@
 """From clean tokens to the words that models are trained on, and the processor that undoes it."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,9 +35,7 @@ def prepare(
     cased = map(Truecaser.learn(target_masked), target_masked) if capitalizes else target_masked
     target_words = Text.from_tokens(map(mark_joins, cased, target.glued_rows()))
 
-    boundaries: Iterator[tuple[list[str], list[bool]]] = zip(
-        target_words.take(sample), target.take(sample).glued_rows(), strict=True
-    )
+    boundaries = zip(target_words.take(sample), target.take(sample).glued_rows(), strict=True)
     processor = TextProcessor(
         *languages,
         settings,

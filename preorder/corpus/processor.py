@@ -89,12 +89,15 @@ class TextProcessor:
     @staticmethod
     def load(path: Path) -> "TextProcessor":
         arrays, details = storage.load(path, _KIND)
-        parts = {
-            "settings": TextSettings(**details["settings"]),
-            "truecaser": Truecaser(Vocabulary.from_array(arrays["forms"]).words),
-            "spacing": Spacing.from_array(arrays["spacing"]),
-        }
-        return TextProcessor(**details | parts)
+        return TextProcessor(
+            details["source_language"],
+            details["target_language"],
+            TextSettings(**details["settings"]),
+            Truecaser(Vocabulary.from_array(arrays["forms"]).words),
+            Spacing.from_array(arrays["spacing"]),
+            details["capitalizes"],
+            details["is_verbatim"],
+        )
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

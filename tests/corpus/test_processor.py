@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from preorder.core.files import read_lines
+from preorder.corpus.casing import sentence_starts
 from preorder.corpus.languages import Languages, tokenizer_choice
-from preorder.corpus.placeholders import MASKS, VALUE
+from preorder.corpus.placeholders import MASKS, VALUE, masked
 from preorder.corpus.preparing import prepare
 from preorder.corpus.processor import OutputWord, TextProcessor
 from preorder.corpus.settings import TextSettings
@@ -84,7 +85,9 @@ def test_unseen_text_is_written_back(shared_data, corpus, language, least):
     same = []
     for line in read_lines(shared_data / corpus / f"dev.{language}"):
         sentence = processor.read(line)
-        words = sentence.words if processor.capitalizes else sentence.tokens
+        words = list(map(masked, sentence.tokens))  # as a training target would have them
+        for start in sentence_starts(words) if processor.capitalizes else ():
+            words[start] = sentence.words[start]
         written = processor.write(sentence, unlinked(mark_joins(words, sentence.glued)))
         same.append(written == " ".join(unicodedata.normalize("NFC", line).split()))
     print(f"{language}: {sum(same) / len(same):.1%} of {len(same)} lines")

@@ -80,11 +80,17 @@ def test_only_line_feed_ends_a_line(write_corpus):
     [
         'a café\tun café\nsay "NA"\tdi null\n',
         '\ufeffsource\ttarget\r\na café\tun café\t\r\n"say ""NA"""\tdi null',
+        'Title\n\n"en"\t"es"\n"a café"\t"un café"\n"say ""NA"""\t"di null"\n',
         'id\tES\tEN\n1\tun café\ta café\n2\tdi null\tsay "NA"\n',
     ],
 )
 def test_tsv(tmp_path, content):
     assert pairs_in(tmp_path / "a.tsv.gz", gzip.compress(content.encode())) == PAIRS
+
+
+def test_tsv_quotes_are_mostly_text(tmp_path):
+    pairs = pairs_in(tmp_path / "a.tsv", '"\tnan\n"Hi"\t"Hola"\n\n"a\tb"\tc\n')
+    assert pairs == [('"', "nan"), ('"Hi"', '"Hola"'), ("", ""), ("a\tb", "c")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
