@@ -25,8 +25,8 @@ class Entries(NamedTuple):
     sources: Spans
     targets: Spans
     links: Spans  # of int16 (source, target) offsets, each link viewed as one int32
+    orientations: Spans  # of the bits of 8 float32, as `lookup.orientation_score` gives them
     scores: np.ndarray  # float32 rows of 4, as `lookup.translation_score` gives them
-    orientations: np.ndarray  # float32 rows of 8, as `lookup.orientation_score` gives them
 
 
 class Batch(NamedTuple):
@@ -40,10 +40,9 @@ def arrange(entries: Entries) -> Batch:
     """The options of one source phrase keep their order. Any thread may call this."""
     branches = grow_branches(entries.sources)
     order = np.argsort(branches.phrase_nodes, kind="stable")
-    spans = (column.take(order) for column in (entries.sources, entries.targets, entries.links))
-    sources, targets, links = spans
-    scores, orientations = entries.scores.take(order, 0), entries.orientations.take(order, 0)
-    return Batch(branches, Entries(sources, targets, links, scores, orientations))
+    sources, targets, links, orientations = (column.take(order) for column in entries[:-1])
+    scores = entries.scores.take(order, 0)
+    return Batch(branches, Entries(sources, targets, links, orientations, scores))
 
 
 def assemble(
@@ -111,8 +110,7 @@ class _Writer:
         options = np.empty(len(entries.scores), OPTION)
         profiles["inverse"], profiles["direct"] = entries.scores.T[::2]
         options["inverse_lexical"], options["direct_lexical"] = entries.scores.T[1::2]
-        orientations = Spans.of_matrix(entries.orientations)
-        profiles["orientation_row"] = self._orientations.encode(orientations)
+        profiles["orientation_row"] = self._orientations.encode(entries.orientations)
         profile_rows = profiles.view(np.int32).reshape(-1, PROFILE.itemsize // 4)
         options["profile"] = self._profiles.encode(Spans.of_matrix(profile_rows))
         options["link_set"] = self._link_sets.encode(entries.links)

@@ -115,7 +115,7 @@ class _Builder:
 
     def score(self) -> Iterator[Batch]:
         counts = self._orientation_counts.entries.values.reshape(-1, 2 * ORIENTATIONS)
-        orientations = orientation_scores(counts, self._settings.reordering)
+        orientations = Spans.of_matrix(orientation_scores(counts, self._settings.reordering))
         shared = self._corpus, self._count_of_counts, orientations, self._settings
 
         def score_partition(partition: int) -> Batch:

@@ -14,26 +14,27 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 class Spans(NamedTuple):
     """Sequence `i` is `values[starts[i]:starts[i] + lengths[i]]`. Spans may overlap."""
 
-    values: np.ndarray  # int32
-    starts: np.ndarray  # int64
-    lengths: np.ndarray  # int64
+    values: np.ndarray  # all three are int32
+    starts: np.ndarray
+    lengths: np.ndarray
 
     @staticmethod
     def of(values: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> "Spans":
-        return Spans(values, starts.astype(np.int64), lengths.astype(np.int64))
+        return Spans(values, starts.astype(np.int32), lengths.astype(np.int32))
 
     @staticmethod
     def of_ragged(rows: Ragged) -> "Spans":
-        return Spans(rows.values, rows.offsets[:-1], rows.lengths)
+        return Spans.of(rows.values, rows.offsets[:-1], rows.lengths)
 
     @staticmethod
     def of_matrix(matrix: np.ndarray) -> "Spans":
         """The rows of a matrix of 32-bit numbers, by their bits."""
         count, width = matrix.shape
-        return Spans(matrix.ravel().view(np.int32), np.arange(count) * width, np.full(count, width))
+        starts = np.arange(0, matrix.size, width, dtype=np.int32)
+        return Spans(matrix.ravel().view(np.int32), starts, np.full(count, width, np.int32))
 
     def take(self, rows: np.ndarray) -> "Spans":
-        return Spans(self.values, self.starts[rows], self.lengths[rows])
+        return Spans(self.values, self.starts.take(rows), self.lengths.take(rows))
 
 
 class Codebook:

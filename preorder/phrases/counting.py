@@ -26,7 +26,9 @@ PAIR = np.dtype(
 
 # The place of each set of positions, as a bit mask, among all such sets as sorted lists.
 _SET_RANKS = np.argsort(
-    sorted(range(1 << LINK_STRIDE), key=lambda bits: [i for i in range(8) if bits >> i & 1])
+    sorted(
+        range(1 << LINK_STRIDE), key=lambda bits: [i for i in range(LINK_STRIDE) if bits >> i & 1]
+    )
 ).astype(np.uint64)
 
 

@@ -69,12 +69,14 @@ def read_moses_tables(
         orientations, reordering = np.zeros((len(pairs.ids), 8), np.float32), "none"
     source, target = _unescaped(pairs.source_ids), _unescaped(pairs.target_ids)
     links = links_from_rows(link_set.links for link_set in pairs.link_set_ids)
-    distinct = source.sentences, target.sentences, links.with_values(links.values.view(np.int32))
+    links = links.with_values(links.values.view(np.int32).ravel())
+    distinct = source.sentences, target.sentences, links
     sources, targets, link_sets = (
-        Spans.of_ragged(rows.with_values(rows.values.ravel())).take(ids)
-        for rows, ids in zip(distinct, pairs.ids.T, strict=True)
+        Spans.of_ragged(rows).take(ids) for rows, ids in zip(distinct, pairs.ids.T, strict=True)
     )
-    batch = arrange(Entries(sources, targets, link_sets, pairs.scores, orientations))
+    batch = arrange(
+        Entries(sources, targets, link_sets, Spans.of_matrix(orientations), pairs.scores)
+    )
     return assemble([batch], targets.values, (source.vocabulary, target.vocabulary), reordering)
 
 

@@ -40,4 +40,5 @@ def grow_branches(phrases: Spans) -> Branches:
     child_counts = np.bincount(np.concatenate(parents), minlength=len(order))[order]
     # Before a node's children lie those of all earlier nodes, and the first node of each branch.
     first_children = np.cumsum(child_counts) - child_counts + branch_of[order] + 1
-    return Branches(first_words, np.concatenate(words)[order], first_children, places[phrase_nodes])
+    columns = first_words, np.concatenate(words)[order], first_children, places[phrase_nodes]
+    return Branches(*(column.astype(np.int32) for column in columns))
