@@ -1,0 +1,96 @@
+"""Expected links between source and target words, shared by the HMM's two directions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.align.fast_align import Direction
+from preorder.core.compiled import hot, inline
+from preorder.core.text import Text
+
+ABSENT = -1
+
+_ENTRY = np.dtype([("target", np.int32), ("count", np.float32)], align=True)
+_MODEL_1_ITERATIONS = 2
+_NEGLIGIBLE_SHARE = 0.001  # of the rarer word's occurrences; a pair linked less is dropped
+
+
+class Pairs(NamedTuple):
+    sources: np.ndarray  # int32
+    targets: np.ndarray  # int32
+    counts: np.ndarray  # float32
+
+
+class Lexicon(NamedTuple):
+    """A linear-probing table of target words for each source word."""
+
+    entries: np.ndarray  # _ENTRY records; an unused one has the target ABSENT and no count
+    offsets: np.ndarray  # of the tables, whose sizes are powers of two
+
+    @staticmethod
+    def from_pairs(pairs: Pairs, source_words: int) -> "Lexicon":
+        needed = 1 + 2 * np.bincount(pairs.sources, minlength=source_words)
+        offsets = np.append(0, np.cumsum(1 << np.ceil(np.log2(needed)).astype(np.int64)))
+        lexicon = Lexicon(np.zeros(offsets[-1], _ENTRY), offsets)
+        lexicon.entries["target"] = ABSENT
+        _insert(lexicon, pairs)
+        return lexicon
+
+    def recounted(self, counts: np.ndarray) -> Pairs:
+        """The pairs, given a new count for each slot."""
+        slots = np.flatnonzero((counts > 0) & (self.entries["target"] != ABSENT))
+        sources = np.searchsorted(self.offsets, slots, "right").astype(np.int32) - 1
+        return Pairs(sources, self.entries["target"][slots], counts[slots].astype(np.float32))
+
+
+def model_1_pairs(source: Text, target: Text, threads: int) -> Pairs:
+    """The pairs that IBM Model 1 links both ways, with the geometric mean of its two counts."""
+    forward = _one_way(source, target, threads)
+    lexicon = Lexicon.from_pairs(forward, len(source.vocabulary))
+    targets, sources, counts = _one_way(target, source, threads)
+    _multiply(lexicon, Pairs(sources, targets, counts))
+    agreed = counts > 0
+    return Pairs(sources[agreed], targets[agreed], np.sqrt(counts[agreed]))
+
+
+def _one_way(given: Text, emitted: Text, threads: int) -> Pairs:
+    model = Direction(given, emitted, diagonal=False, variational=False, threads=threads)
+    model.train(_MODEL_1_ITERATIONS)
+    given_counts, emitted_counts = np.append(given.word_counts(), 0), emitted.word_counts()
+    parts, first = [], 0
+    for _, partners, counts in model.blocks:
+        words = first + np.repeat(np.arange(partners.row_count, dtype=np.int32), partners.lengths)
+        rarer = np.minimum(given_counts[partners.values], emitted_counts[words])
+        kept = (counts > _NEGLIGIBLE_SHARE * rarer) & (rarer > 0)  # never the null word
+        parts.append((partners.values[kept].view(np.int32), words[kept], counts[kept]))
+        first += partners.row_count
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@inline
+def find_slot(lexicon: Lexicon, source: int, target: int) -> int:
+    """The pair's slot, or the unused one where it would go."""
+    start = lexicon.offsets[source]
+    mask = lexicon.offsets[source + 1] - start - 1
+    probe = target * 0x9E3779B97F4A7C1 >> 32
+    while True:
+        slot = start + (probe & mask)
+        found = lexicon.entries[np.uint64(slot)].target
+        if (found == target) | (found == ABSENT):
+            return slot
+        probe += 1
+
+
+@hot
+def _insert(lexicon: Lexicon, pairs: Pairs) -> None:
+    for pair in range(len(pairs.counts)):
+        entry = lexicon.entries[find_slot(lexicon, pairs.sources[pair], pairs.targets[pair])]
+        entry.target, entry.count = pairs.targets[pair], pairs.counts[pair]
+
+
+@hot
+def _multiply(lexicon: Lexicon, pairs: Pairs) -> None:
+    """Multiply each pair's count by the lexicon's."""
+    for pair in range(len(pairs.counts)):
+        slot = find_slot(lexicon, pairs.sources[pair], pairs.targets[pair])
+        pairs.counts[pair] *= lexicon.entries[slot].count
