@@ -42,3 +42,41 @@ class NeuralSettings(Settings):
     """Seeds the first weights and the order of samples."""
     threads: int = Field(1, ge=1)
     """Threads for training. PyTorch's sums depend on their number, so it is part of the model."""
+
+
+class LinearSettings(Settings):
+    samples: SampleSettings = SampleSettings()
+    fitted_pairs: int = Field(400_000, ge=1, le=10_000_000)
+    """The most sibling pairs that LIBLINEAR holds, at about 3 kB each. They are drawn from the
+    samples and weighted to stand for them all."""
+    min_count: int = Field(5, ge=1)
+    """A conjunction of features must occur in this many of those pairs."""
+    cost: float = Field(0.1, gt=0)
+    """LIBLINEAR's C. A lower cost of errors leaves fewer conjunctions with a weight."""
+    tolerance: float = Field(0.005, gt=0)
+    """LIBLINEAR's stopping tolerance."""
+    seed: int = Field(1, ge=0, lt=2**32)
+    """Seeds the drawing of pairs and LIBLINEAR's order of features."""
+
+
+class RulesSettings(Settings):
+    sentences: int = Field(150_000, ge=1)
+    """The most sentence pairs to learn from. A larger corpus is sampled at random."""
+    rounds: int = Field(30, ge=1)
+    """How many times to propose rules, and to keep and apply those that help."""
+    sample: int = Field(15_000, ge=1)
+    """The sentences that a round proposes rules from. They are judged on all the sentences."""
+    templates: int = Field(150, ge=1)
+    """How many random choices of a window's width and of what to ask about it a round tries."""
+    proposals: int = Field(2000, ge=1)
+    """The most rules that a round judges."""
+    window: int = Field(4, ge=2, le=4)
+    """The most adjacent children that a rule permutes."""
+    conditions: int = Field(5, ge=1, le=18)
+    """The most tags and labels that a rule asks about."""
+    help_ratio: float = Field(2, ge=1)
+    """A rule must help this many times as many sentences as it hurts."""
+    min_helped: int = Field(10, ge=1)
+    """A rule must help this many sentences."""
+    seed: int = Field(1, ge=0)
+    """Seeds the samples and the templates."""

@@ -1,0 +1,38 @@
+"""A set of int64 keys of 0 or more, by linear probing. A key's slot indexes what goes with it."""
+
+import numpy as np
+
+from preorder.core.compiled import inline, kernel
+
+_EMPTY = -1
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+def empty_table(capacity: int) -> np.ndarray:
+    """A table that `capacity` keys fill to less than half."""
+    return np.full(2 << capacity.bit_length(), _EMPTY, np.int64)
+
+
+@inline
+def find_slot(table: np.ndarray, key: int) -> int:
+    """The key's slot, or the empty one that it would get."""
+    slot = scramble(key) >> 31 & len(table) - 1
+    while table[slot] != key and table[slot] != _EMPTY:
+        slot = slot + 1 & len(table) - 1
+    return slot
+
+
+@kernel
+def claim_slots(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Add the keys, which may repeat. Returns their slots."""
+    slots = np.empty(len(keys), np.int64)
+    for index, key in enumerate(keys):
+        slots[index] = find_slot(table, key)
+        table[slots[index]] = key
+    return slots
+
+
+@inline
+def scramble(key: int) -> int:
+    """A hash of 63 bits, whose high ones depend on the whole key."""
+    return int(np.int64(np.uint64(key ^ key >> 29) * _GOLDEN_RATIO >> np.uint64(1)))

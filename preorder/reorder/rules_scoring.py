@@ -1,0 +1,54 @@
+"""What a rule would do to the crossings of aligned trees in their present order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.core.compiled import hot, inline
+from preorder.reorder.rules_matching import Forest, next_match
+
+
+class Stakes(NamedTuple):
+    """The crossings saved by swapping each pair of siblings, from their original order."""
+
+    gains: np.ndarray  # int32, in the order of `Siblings.pairs`
+    first_pairs: np.ndarray  # for each child, the first pair in which it is on the left
+
+
+@inline
+def swap_gain(forest: Forest, stakes: Stakes, left: int, right: int) -> int:
+    """The crossings saved by inverting the children that now stand at two places."""
+    first, second = forest.children[left].origin, forest.children[right].origin
+    gain = stakes.gains[stakes.first_pairs[min(first, second)] + abs(second - first) - 1]
+    return gain if first < second else -gain
+
+
+@hot
+def measure(forest: Forest, stakes: Stakes, rule: np.record) -> tuple[int, int, int]:
+    """The crossings that a rule would save, and the sentences that it would help and hurt."""
+    saved = helped = hurt = in_sentence = 0
+    sentence, wanted = -1, rule.signature
+    for index in range(len(forest.nodes)):
+        if forest.signatures[index] & wanted != wanted:
+            continue
+        node = forest.nodes[index]
+        if node.sentence != sentence:
+            helped, hurt = helped + (in_sentence > 0), hurt + (in_sentence < 0)
+            sentence, in_sentence = node.sentence, 0
+        window = next_match(forest, rule, node, node.start)
+        while window >= 0:
+            gain = _window_gain(forest, stakes, rule, window)
+            saved, in_sentence = saved + gain, in_sentence + gain
+            window = next_match(forest, rule, node, window + rule.width)
+    return saved, helped + (in_sentence > 0), hurt + (in_sentence < 0)
+
+
+@inline
+def _window_gain(forest: Forest, stakes: Stakes, rule: np.record, window: int) -> int:
+    gain = 0
+    for earlier in range(rule.width):
+        for later in range(earlier + 1, rule.width):
+            left, right = rule.permutation[later], rule.permutation[earlier]
+            if left < right:
+                gain += swap_gain(forest, stakes, window + left, window + right)
+    return gain

@@ -1,0 +1,71 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from preorder.core.links import links_from_rows
+from preorder.reorder import linear
+from preorder.reorder.linear_training import list_templates, thin, train
+from preorder.reorder.settings import LinearSettings
+from preorder.reorder.swaps import label_pairs
+from tests.reorder.toy import verb_final, verb_final_training
+
+
+@pytest.mark.parametrize("fitted_pairs", [600, 100_000])
+def test_regression_learns_a_verb_final_order(tmp_path, fitted_pairs):
+    model = train(verb_final_training(300), LinearSettings(fitted_pairs=fitted_pairs))
+    model.save(tmp_path / "model")
+    unseen, expected = verb_final(50, seed=1)
+    assert linear.load(tmp_path / "model").orders(unseen, threads=2).to_lists() == expected
+    assert model.weights.values.all()
+
+
+def test_log_odds_sum_the_weights_of_the_conjunctions_present():
+    random, templates = np.random.default_rng(0), list_templates()
+    samples = label_pairs(verb_final_training(20), LinearSettings().samples)
+    present = [
+        [
+            (number, *(row[column] if column != linear.NO_FEATURE else 0 for column in template))
+            for number, template in enumerate(templates)
+        ]
+        for row in samples.features.tolist()
+    ]
+    weights = {each: random.normal() for row in present[::2] for each in row}
+    keys = np.array(list(weights)) @ (1 << np.array([48, 32, 16, 0]))
+    values, bias = np.float32(list(weights.values())), np.float32([0.5])
+    model = linear.SwapRegression(samples.space, linear.Weights(templates, keys, values, bias))
+    expected = [0.5 + sum(weights.get(each, 0) for each in row) for row in present]
+    assert model.log_odds(samples.features) == pytest.approx(expected, abs=1e-4)
+
+
+def test_thinned_samples_weigh_as_much_as_all():
+    samples = label_pairs(verb_final_training(1000), LinearSettings().samples)
+    thinned = thin(samples, np.where(samples.swapped, 5.0, 1.0), 2000, seed=0)
+    assert len(thinned.swapped) == 2000
+    for label in (False, True):
+        whole, part = (each.weights[each.swapped == label].sum() for each in (samples, thinned))
+        assert part == pytest.approx(whole, rel=0.1)
+
+
+def test_threads_do_not_change_the_bytes(tmp_path):
+    for threads in (1, 3):
+        training = verb_final_training(1100, threads=threads)
+        train(training, LinearSettings(fitted_pairs=2000)).save(tmp_path / str(threads))
+    assert (tmp_path / "1/preorder.json").read_text() == (tmp_path / "3/preorder.json").read_text()
+
+
+@pytest.mark.parametrize("count", [1, 40])
+@pytest.mark.parametrize("way", [1, -1], ids=["monotone", "reversed"])
+def test_corpus_with_one_label_gives_that_order(tmp_path, count, way):
+    training = verb_final_training(count)
+    orders = [list(range(length))[::way] for length in training.source.words.sentences.lengths]
+    links = links_from_rows(enumerate(order) for order in orders)
+    train(replace(training, links=links), LinearSettings()).save(tmp_path / "model")
+    assert linear.load(tmp_path / "model").orders(training.source).to_lists() == orders
+
+
+def test_preordering_needs_no_scikit_learn():
+    check = "import sys, preorder.reorder.linear; sys.exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
