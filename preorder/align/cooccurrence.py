@@ -75,7 +75,7 @@ def _find_partners(
     size = 0
     for word in range(len(occurrences.offsets) - 1):
         partners.values[size] = len(last_seen_with)
-        size += 1
+        size += occurrences.offsets[word + 1] > occurrences.offsets[word]  # unless never used
         for index in range(occurrences.offsets[word], occurrences.offsets[word + 1]):
             occurrence = occurrences.values[index]
             for position in range(occurrence.given_length):

@@ -57,7 +57,7 @@ def _maximize(text: Text, words: np.ndarray, counts: np.ndarray, jump_counts: np
     contexts = np.full(len(occurrences), _OTHER_CONTEXT, np.uint8)
     contexts[frequent] = _OTHER_CONTEXT + 1 + np.arange(len(frequent))
     linked = np.bincount(words, counts, len(occurrences))
-    unlinked = (occurrences - linked).clip(min=_LEAST_UNLINKED)
+    unlinked = (occurrences - linked).clip(min=_LEAST_UNLINKED) * (occurrences > 0)
     overall = _normalized(jump_counts.sum(axis=0) + _INITIAL_JUMPS)
     return Side(
         sentences=text.sentences,

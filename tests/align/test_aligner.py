@@ -68,6 +68,16 @@ def test_empty_sides_and_the_longest_sentences(settings):
 
 
 @every_model
+def test_unused_words_of_the_vocabulary_change_nothing(settings, cipher):
+    corpus = cipher[0].take(range(100)), cipher[1].take(range(100, 200))  # all near ties
+    unused = [f"{number}" for number in range(20_000)]
+    padded = [Text.from_tokens([*text, unused]).take(range(len(text))) for text in corpus]
+    exact = [Text.from_tokens(text) for text in corpus]
+    ours, expected = (symmetrize(align(*pair, settings), "union") for pair in (padded, exact))
+    assert alignment_quality(ours, expected).error_rate < 0.001
+
+
+@every_model
 def test_a_single_pair(settings):
     assert as_lists(align(*texts(("a", "x")), settings))[0] in ([[0]], [[UNALIGNED]])
 
