@@ -14,7 +14,7 @@ SIGNIFICANCE_LEVEL = 0.05
 def compare(scores: pd.DataFrame, speed: pd.DataFrame) -> pd.DataFrame:
     """A row for each cell, with its speed, `gain`, `significant` and `is_reference`."""
     table = scores[scores["main"] == 1].merge(speed, on=CELL, how="left")
-    cells = [Cell(*row) for row in table[CELL].itertuples(index=False)]
+    cells = [Cell.of(row) for row in table.to_dict("records")]
     references = [reference_cell(cell, cells) for cell in cells]
     means: dict[Cell | None, float] = dict(zip(cells, table["mean"], strict=True))
     return table.assign(

@@ -1,7 +1,7 @@
 """The experiment's cells, and which ones the others are compared with."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 BASELINE = "baseline"
 
@@ -14,6 +14,10 @@ class Cell(NamedTuple):
     test: str
     distortion: int
     stack: int
+
+    @staticmethod
+    def of(record: Mapping[str, Any]) -> "Cell":
+        return Cell(*(record[field] for field in Cell._fields))
 
     def sort_key(self) -> tuple:
         return self.pair, self.test, self.system != BASELINE, self

@@ -8,6 +8,7 @@ from preorder.core.settings import Settings
 
 Metric = Literal["bleu", "char-bleu", "chrf", "ter", "nist", "mwer", "per"]
 METRICS: tuple[Metric, ...] = get_args(Metric)
+ERROR_RATES: tuple[Metric, ...] = ("ter", "mwer", "per")
 
 
 class EvaluationSettings(Settings):

@@ -25,7 +25,7 @@ def load_runs(scores: Iterable[Path]) -> Runs:
     loaded = [storage.load(path, "scored translation") for path in scores]
     runs = defaultdict(list)
     for run in sorted(loaded, key=lambda run: run.details["run"]):
-        runs[Cell(*(run.details[field] for field in Cell._fields))].append(run)
+        runs[Cell.of(run.details)].append(run)
     return {cell: runs[cell] for cell in sorted(runs, key=Cell.sort_key)}
 
 
@@ -84,10 +84,8 @@ def crossing_table(files: Iterable[Path]) -> pd.DataFrame:
         for file in files
         for entry in json.loads(file.read_bytes())
     }
-    ends = {tables.UNORDERED: -1, tables.TREE_ORACLE: 1}
     rows = []
-    for pair, data, system in sorted(counts, key=lambda key: (key[:2], ends.get(key[2], 0), key)):
-        entry = counts[pair, data, system]
+    for (pair, data, _), entry in counts.items():
         crossing, parallel = entry["crossing"], entry["parallel"]
         row = entry | {
             "crossings": _ratio(crossing, entry["words"]),
@@ -97,7 +95,8 @@ def crossing_table(files: Iterable[Path]) -> pd.DataFrame:
             before = _ratio(unordered["crossing"], unordered["words"])
             row["share_left"] = _ratio(row["crossings"], before)
         rows.append(row)
-    return pd.DataFrame(rows, columns=tables.CROSSING_COLUMNS)
+    table = tables.in_order_of_systems(pd.DataFrame(rows, columns=tables.CROSSING_COLUMNS))
+    return table.sort_values(["pair", "data"], kind="stable")
 
 
 def _ratio(part: float, whole: float) -> float:

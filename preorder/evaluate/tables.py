@@ -26,6 +26,13 @@ UNORDERED, TREE_ORACLE = "none", "tree-oracle"  # "systems" that only the crossi
 _NAMES = ["pair", "system", "test", "data", "metric", "signature"]
 
 
+def in_order_of_systems(crossings: pd.DataFrame) -> pd.DataFrame:
+    """No preordering first, and the best that the trees allow last."""
+    ends = {UNORDERED: -1, TREE_ORACLE: 1}
+    ranks = crossings["system"].map(lambda name: (ends.get(name, 0), name))
+    return crossings.loc[ranks.sort_values(kind="stable").index]
+
+
 def write_table(path: Path, table: pd.DataFrame) -> None:
     with finished(path) as draft:
         table.to_csv(draft, sep="\t", index=False, float_format="%.4f", lineterminator="\n")

@@ -48,13 +48,13 @@ def shifts_and_edits(words: np.ndarray, reference: np.ndarray) -> int:
 
 @hot
 def _shift_greedily(search: _Search) -> int:
-    shifts, trials = np.int64(0), np.int64(0)
+    shifts = trials = 0
     while True:
-        edits = fill_costs(search.costs, search.words, search.reference, search.band, np.int64(0))
+        edits = fill_costs(search.costs, search.words, search.reference, search.band, 0)
         _align(search)
         trials, gain, start, length, place = _best_shift(search, edits, trials)
         if trials >= _MOST_TRIALS or gain <= 0:
-            return int(shifts + edits)
+            return shifts + edits
         _shift(search, start, length, place)
         _copy(search.trial_words, search.words)
         shifts += 1

@@ -1,0 +1,1 @@
+"""The results as one web page, and as tables for a paper."""

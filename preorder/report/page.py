@@ -1,0 +1,132 @@
+"""Gathers what the page shows, and fills its templates."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from preorder.core.files import read_lines
+from preorder.evaluate import tables
+from preorder.evaluate.comparison import SIGNIFICANCE_LEVEL, number
+from preorder.evaluate.grid import Cell
+from preorder.report import advice, charts, costs
+from preorder.report.palette import Palette
+from preorder.report.sentences import first_runs, packed_sentences
+
+_MOST_RULES = 200
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The tables of results, and the files that tell how they came about."""
+
+    scores: pd.DataFrame
+    comparison: pd.DataFrame
+    crossings: pd.DataFrame
+    translations: Sequence[Path]
+    sets: Sequence[Path]  # each at <pair>/sets/<name>
+    tunings: Sequence[Path]
+    cleaning: Sequence[Path]  # each at <pair>/corpus/cleaning.tsv
+    rules: Sequence[Path]  # each at <pair>/<system>-<round>/preorderer/rules.txt
+    logs: Path
+
+
+def render(findings: Findings) -> str:
+    comparison, crossings = findings.comparison, findings.crossings
+    tunings = [json.loads(path.read_bytes()) for path in findings.tunings]
+    palette = Palette(
+        [*comparison["system"], *crossings["system"], *(each["system"] for each in tunings)],
+        [*comparison["distortion"], *(each["distortion"] for each in tunings)],
+    )
+    names = list(comparison["pair"].unique())
+    stages, outputs = costs.stage_costs(findings.logs, names), first_runs(findings.translations)
+
+    def pair(name: str) -> dict[str, Any]:
+        rows = advice.with_advice(_of(name, comparison))
+        own_tunings = [each for each in tunings if each["pair"] == name]
+        return {
+            "name": name,
+            "advised": rows[rows["is_advised"]].to_dict("records"),
+            "tests": [_test(x, findings.scores, palette) for _, x in rows.groupby("test")],
+            "tunings": own_tunings,
+            "tuning_chart": own_tunings and charts.tuning_curves(own_tunings, palette),
+            "weights": pd.DataFrame(_weights(each["weights"]) for each in own_tunings).T,
+            "stages": _of(name, stages).to_dict("records"),
+            "cleaning": [_cleaning(path) for path in _under(name, findings.cleaning, 1)],
+            "rules": [_rules(path) for path in _under(name, findings.rules, 2)],
+            "sentences": packed_sentences(rows, _under(name, findings.sets, 1), outputs),
+        }
+
+    held_out = tables.in_order_of_systems(crossings[crossings["data"] == "held-out"])
+    template = _environment().get_template("report.html")
+    return template.render(
+        pairs=[pair(name) for name in names],
+        palette=palette,
+        crossings=crossings.to_dict("records"),
+        crossing_systems=list(held_out["system"].unique()),
+        crossing_chart=len(held_out) and charts.crossings_by_pair(held_out, palette),
+        shared_stages=_of(costs.SHARED, stages).to_dict("records"),
+    )
+
+
+def _test(rows: pd.DataFrame, scores: pd.DataFrame, palette: Palette) -> dict[str, Any]:
+    """One test set's rows, each with its `others`: the means of the metrics but the main one."""
+    own = scores.merge(rows[tables.CELL])
+    others = own[own["main"] == 0].groupby(tables.CELL, sort=False)
+    means = {cell: dict(zip(x["metric"], x["mean"], strict=True)) for cell, x in others}
+    records = rows.to_dict("records")
+    return {
+        "name": records[0]["test"],
+        "rows": [row | {"others": means.get(Cell.of(row), {})} for row in records],
+        "signatures": dict(zip(own["metric"], own["signature"], strict=True)),
+        "chart": charts.quality_against_speed(rows, palette),
+    }
+
+
+def _weights(features: dict[str, list[float]]) -> dict[str, float]:
+    return {
+        f"{feature} {place}" if len(weights) > 1 else feature: weight
+        for feature, weights in features.items()
+        for place, weight in enumerate(weights, 1)
+    }
+
+
+def _cleaning(path: Path) -> dict[str, int]:
+    return dict(tables.read_table(path).itertuples(index=False))
+
+
+def _rules(path: Path) -> dict[str, Any]:
+    lines = list(read_lines(path))
+    return {"name": path.parents[1].name, "count": len(lines), "lines": lines[:_MOST_RULES]}
+
+
+def _of(pair: str, table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["pair"] == pair]
+
+
+def _under(pair: str, paths: Sequence[Path], level: int) -> list[Path]:
+    return [path for path in paths if path.absolute().parents[level].name == pair]
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("preorder.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": number, "duration": costs.duration, "shell": shlex.quote}
+    environment.tests["known"] = pd.notna
+    environment.globals |= {
+        "direction": advice.direction,
+        "tolerance": advice.TOLERANCE,
+        "level": SIGNIFICANCE_LEVEL,
+        "steps": tables.STEPS,
+    }
+    return environment

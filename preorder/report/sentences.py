@@ -1,0 +1,58 @@
+"""The text that the sentence browser shows."""
+
+import base64
+import gzip
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from preorder.evaluate.grid import Cell
+from preorder.evaluate.stored import load_set, load_translation
+
+Outputs = dict[Cell, list[str]]
+
+
+def first_runs(translations: Sequence[Path]) -> Outputs:
+    """The first tuning run's lines, for each cell."""
+    runs: dict[Cell, int] = {}
+    outputs = {}
+    for lines, details in map(load_translation, translations):
+        cell = Cell.of(details)
+        if cell not in runs or details["run"] < runs[cell]:
+            runs[cell], outputs[cell] = details["run"], lines
+    return outputs
+
+
+def packed_sentences(comparison: pd.DataFrame, sets: Sequence[Path], outputs: Outputs) -> str:
+    """One pair's test sets and translations, as gzipped JSON in Base64; empty if it has none."""
+    tests = []
+    for folder in sets:
+        rows = comparison[comparison["test"] == folder.name].to_dict("records")
+        if systems := [row for row in rows if Cell.of(row) in outputs]:
+            tests.append(_test(folder, systems, outputs))
+    if not tests:
+        return ""
+    text = json.dumps(tests, ensure_ascii=False)
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def _test(folder: Path, systems: list[dict[str, Any]], outputs: Outputs) -> dict[str, Any]:
+    """A sentence's translations are kept together: gzip only finds repeats that are close by."""
+    sources, references = load_set(folder)
+    translations = zip(*(outputs[Cell.of(row)] for row in systems), strict=True)
+    places = range(len(systems))
+    left = max(places, key=lambda place: systems[place]["is_reference"])
+    right = max(
+        places,
+        key=lambda place: (place != left, systems[place]["is_advised"], systems[place]["mean"]),
+    )
+    return {
+        "name": folder.name,
+        "systems": ["{system}, limit {distortion}, stack {stack}".format(**x) for x in systems],
+        "left": left,
+        "right": right,
+        "sentences": list(zip(sources, zip(*references, strict=True), translations, strict=True)),
+    }

@@ -1,0 +1,77 @@
+import pandas as pd
+import pytest
+
+from preorder.evaluate.tables import read_table
+from preorder.report.advice import with_advice
+from preorder.report.costs import SHARED, stage_costs
+from preorder.stages import report
+from tests.evaluate import experiment
+
+
+def markdown_rows(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [[cell.strip() for cell in line[2:-2].split(" | ")] for line in lines[2:]]
+
+
+@pytest.mark.parametrize(
+    ("metric", "advised"), [("bleu", "nearly best and fast"), ("ter", "lowest and fastest")]
+)
+def test_speed_decides_only_among_the_best(metric, advised):
+    table = pd.DataFrame(
+        [("best", 30.0, 10), ("nearly best and fast", 29.9, 50), ("lowest and fastest", 29.0, 99)],
+        columns=["system", "mean", "words_per_second"],
+    ).assign(metric=metric, distortion=3, stack=50)
+    assert with_advice(table).query("is_advised")["system"].tolist() == [advised]
+
+
+def test_costs_add_up_by_pair_and_stage(project):
+    assert stage_costs(project["logs"], ["en-es", "en-ja"]).to_numpy().tolist() == [
+        ["en-es", "tune", 2, 80, 150, 512],
+        [SHARED, "parse", 1, 40, 75, 900],
+    ]
+    assert set(stage_costs(project["logs"], ["en-es"])["pair"]) == {"en-es"}
+
+
+def test_paper_tables_set_the_smallest_stack_against_the_largest(project):
+    scores = read_table(project["results"] / "scores.tsv").query("pair == 'en-es' and main == 1")
+    small, large = scores.query("system == 'baseline'").to_dict("records")
+    quality = markdown_rows(project["tables"] / "quality.md")
+    assert [row[:4] for row in quality] == [
+        ["baseline", "10", "1000", "1.0x"],
+        ["neural", "3", "1000", "5.0x"],
+    ]
+    assert quality[0][-1] == f"{large['mean']:.2f} ± {large['std']:.2f}"
+    assert quality[1][-1].endswith(r"\*")
+    first = markdown_rows(project["tables"] / "small-stack.md")[0]
+    assert first[2:4] == ["50", "10.0x"]
+    assert first[-1] == f"{small['mean']:.2f} ({small['mean'] - large['mean']:+.2f})"
+
+
+def test_the_crossing_table_has_a_column_for_each_pair_and_alignment(project):
+    assert markdown_rows(project["tables"] / "crossings.md") == [
+        ["none", "4.00 (100%)", "", "4.00 (100%)"],
+        ["neural", "1.00 (25%)", "0.50", "1.00 (25%)"],
+        ["tree-oracle", "0.40 (10%)", "", "0.40 (10%)"],
+    ]
+
+
+def test_names_are_escaped_in_paper_tables(project):
+    assert r"\<i\>\$x\_\$\| null" in (project["tables"] / "quality.md").read_text(encoding="utf-8")
+    latex = (project["tables"] / "crossings.tex").read_text(encoding="utf-8")
+    assert r"\$x\_\$" in latex
+    assert r"(25\%)" in latex
+
+
+def test_the_same_inputs_give_the_same_page(project, tmp_path):
+    report.run(**project | {"output": tmp_path / "again.html", "tables": tmp_path})
+    assert (tmp_path / "again.html").read_bytes() == project["output"].read_bytes()
+
+
+def test_scores_of_one_system_are_enough(tmp_path):
+    translation = experiment.make_translation(tmp_path, ["a b c d"], system="neural")
+    scores = experiment.scored(translation, experiment.make_set(tmp_path / "set", ["a b c d"]))
+    results = experiment.summarized(tmp_path / "results", [scores])
+    report.run(results=results, logs=tmp_path / "none", output=tmp_path / "a.html", tables=tmp_path)
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "use <b>neural</b>" in page
+    assert ">nan" not in page
