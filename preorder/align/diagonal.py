@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.align.settings import MAX_TOKENS
+from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 
 INITIAL_TENSION = 4.0
 
 _TENSION_LIMITS = (0.1, 14.0)
 _STEPS, _STEP_SIZE = 8, 20.0
+_ROWS_PER_CHUNK = 1 << 14
 
 
 class Prior(NamedTuple):
@@ -33,7 +35,9 @@ def prior_for(tension: float) -> Prior:
     return Prior(places, np.exp(tension * places), np.exp(-tension * places), tension > 0)
 
 
-def fit_tension(tension: float, mean_distance: float, given: Ragged, emitted: Ragged) -> float:
+def fit_tension(
+    tension: float, mean_distance: float, given: Ragged, emitted: Ragged, threads: int
+) -> float:
     """Take fast_align's gradient steps towards a prior that expects the links' mean distance."""
     shapes, counts = np.unique(given.lengths << 8 | emitted.lengths, return_counts=True)
     given_lengths, lengths = np.divmod(shapes, 1 << 8)
@@ -42,13 +46,23 @@ def fit_tension(tension: float, mean_distance: float, given: Ragged, emitted: Ra
     positions = Ragged.from_lengths(m, lengths).positions().values + 1
     # fast_align divides by the normalizer of a pair with the two lengths exchanged. The paper does
     # not, but the fitted tension, and so the links, are only fast_align's this way.
-    row, exchanged = _Row.around(positions, m, n), _Row.around(positions, n, m)
-    for _ in range(_STEPS):
-        distances = row.weighted_distance(tension) / exchanged.weight(tension)
-        expected = (distances * weights).sum() / max(len(emitted.values), 1)
-        tension = float(
-            np.clip(tension + _STEP_SIZE * (expected - mean_distance), *_TENSION_LIMITS)
+    parts = [
+        (
+            _Row.around(positions[at], m[at], n[at]),
+            _Row.around(positions[at], n[at], m[at]),
+            weights[at],
         )
+        for at in (slice(chunk.start, chunk.stop) for chunk in chunks(len(m), _ROWS_PER_CHUNK))
+    ]
+
+    def summed_distance(part: tuple[_Row, _Row, np.ndarray]) -> float:
+        row, exchanged, repeats = part
+        return float((row.weighted_distance(tension) / exchanged.weight(tension) * repeats).sum())
+
+    for _ in range(_STEPS):
+        expected = sum(map_in_order(summed_distance, parts, threads)) / len(emitted.values)
+        tension += _STEP_SIZE * (expected - mean_distance)
+        tension = float(np.clip(tension, *_TENSION_LIMITS))
     return tension
 
 

@@ -56,8 +56,10 @@ class Direction:
                 totals += part[0]
                 distance += part[1]
             if self._tension and iteration > 0:
-                distance /= max(len(self._emitted.values), 1)
-                self._tension = fit_tension(self._tension, distance, self._given, self._emitted)
+                distance /= len(self._emitted.values)
+                self._tension = fit_tension(
+                    self._tension, distance, self._given, self._emitted, self._threads
+                )
             _to_scales(totals, self._model.variational)
             self._model = self._model._replace(scales=totals, prior=prior_for(self._tension))
 
