@@ -1,7 +1,7 @@
 """Charts as inline SVG. Their text stays text, and takes its colour from the page."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import matplotlib
@@ -72,13 +72,13 @@ def tuning_curves(tunings: Sequence[dict[str, Any]], palette: Palette) -> Markup
 
 
 @matplotlib.rc_context(_STYLE)
-def crossings_by_pair(crossings: pd.DataFrame, palette: Palette) -> Markup:
+def crossings_by_pair(crossings: pd.DataFrame, systems: Iterable[str], palette: Palette) -> Markup:
     """A group of bars for each pair, the one with most crossings first."""
     table = crossings.pivot(index="pair", columns="system", values="crossings")
     table = table.loc[table.max(axis="columns").sort_values(ascending=False).index]
     axes = _new_axes(_FULL_WIDTH if len(table) > 2 else _HALF_WIDTH, "", "crossings per word")
     width = 0.8 / len(table.columns)
-    for place, system in enumerate(crossings["system"].unique()):
+    for place, system in enumerate(systems):
         places = np.arange(len(table)) - 0.4 + (place + 0.5) * width
         bars = axes.bar(places, table[system], 0.9 * width, color=palette.colours[system])
         if table.size <= 40:  # more labels would overlap

@@ -62,14 +62,15 @@ def render(findings: Findings) -> str:
             "sentences": packed_sentences(rows, _under(name, findings.sets, 1), outputs),
         }
 
-    held_out = tables.in_order_of_systems(crossings[crossings["data"] == "held-out"])
+    held_out = crossings[crossings["data"] == "held-out"]
+    worst_first = held_out.groupby("system")["crossings"].mean().sort_values(ascending=False).index
     template = _environment().get_template("report.html")
     return template.render(
         pairs=[pair(name) for name in names],
         palette=palette,
-        crossings=crossings.to_dict("records"),
-        crossing_systems=list(held_out["system"].unique()),
-        crossing_chart=len(held_out) and charts.crossings_by_pair(held_out, palette),
+        crossings=crossings,
+        crossing_systems=worst_first,
+        crossing_chart=len(held_out) and charts.crossings_by_pair(held_out, worst_first, palette),
         shared_stages=_of(costs.SHARED, stages).to_dict("records"),
     )
 

@@ -71,7 +71,8 @@ def test_sentences_are_sorted_by_the_difference_in_sacrebleus_chrf(sentences):
             sentence_chrf(output_of(x)[line], [REFERENCES[line]]).score for x in (LEFT, RIGHT)
         ]
         assert [float(x.split()[-1]) for x in labels[2:]] == pytest.approx(expected, abs=0.051)
-        differences.append(round(abs(expected[0] - expected[1]), 6))
+        weight = len(REFERENCES[line]) ** 0.5
+        differences.append(round(abs(expected[0] - expected[1]) * weight, 6))
     assert len(differences) == len(REFERENCES)
     assert differences == sorted(differences, reverse=True)
 

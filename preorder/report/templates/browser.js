@@ -3,9 +3,9 @@
 const FIRST_PAGE = 5;
 const NEXT_PAGE = 25;
 const SORT_KEYS = {
-  difference: (row) => -Math.abs(row.scores[0] - row.scores[1]),
-  right: (row) => row.scores[0] - row.scores[1],
-  left: (row) => row.scores[1] - row.scores[0],
+  difference: (row) => -Math.abs(row.rightsLead),
+  right: (row) => -row.rightsLead,
+  left: (row) => row.rightsLead,
   number: (row) => row.number,
 };
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -25,9 +25,13 @@ function chrf(line, reference) {
   for (let n = 1; n <= orders; n++) {
     const unmatched = new Map();
     for (const gram of ngrams(theirs, n)) unmatched.set(gram, (unmatched.get(gram) ?? 0) + 1);
-    const matches = ngrams(ours, n).filter(
-      (gram) => unmatched.get(gram) > 0 && unmatched.set(gram, unmatched.get(gram) - 1),
-    ).length;
+    let matches = 0;
+    for (const gram of ngrams(ours, n)) {
+      if (unmatched.get(gram) > 0) {
+        unmatched.set(gram, unmatched.get(gram) - 1);
+        matches++;
+      }
+    }
     precision += matches / (ours.length - n + 1) / orders;
     recall += matches / (theirs.length - n + 1) / orders;
   }
@@ -72,7 +76,9 @@ function scoredRows(test, sides) {
     const lines = sides.map((side) => outputs[side]);
     const scores = lines.map((line) => Math.max(...references.map((each) => chrf(line, each))));
     const text = searchable([source, ...references, ...lines].join("\n"));
-    return { number: index + 1, source, references, lines, scores, text };
+    // Unweighted, the largest differences would all be in lines of a word or two.
+    const rightsLead = (scores[1] - scores[0]) * Math.sqrt(references[0].length);
+    return { number: index + 1, source, references, lines, scores, text, rightsLead };
   });
 }
 
