@@ -1,0 +1,1 @@
+"""Parser back ends, treebanks and word classes."""

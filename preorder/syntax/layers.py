@@ -1,0 +1,143 @@
+"""Stanza's layers in NumPy, such that a row's result never depends on the other rows.
+
+A matrix product's rounding changes with its shape and threads, because the order of its sums does.
+Here weights and inputs have so few bits that every sum is exact, and so the same in any order.
+"""
+
+from itertools import count, pairwise, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from preorder.core.ragged import Ragged
+from preorder.syntax.compact_model import WEIGHT_BITS, Weights, part
+
+_FLOAT32_BITS = 24
+
+
+class Steps(NamedTuple):
+    """Sequences laid out by time: all first items, then all second items, and so on."""
+
+    items: np.ndarray  # for each place, the index of its item among the sequences' values
+    mirror: np.ndarray  # for each place, the place of the item as far from the other end
+    bounds: list[int]  # where each step's places start, and their end
+
+    @staticmethod
+    def of(sequences: Ragged) -> "Steps":
+        lengths = sequences.lengths
+        longest_first = np.argsort(-lengths, kind="stable")
+        times, ranks = np.nonzero(np.arange(lengths.max())[:, None] < lengths[longest_first])
+        bounds = np.append(0, np.cumsum(np.bincount(times)))
+        rows = longest_first[ranks]
+        mirror = bounds[lengths[rows] - 1 - times] + ranks
+        return Steps(sequences.offsets[rows] + times, mirror, bounds.tolist())
+
+
+class Linear:
+    """`weights` has a row for each output, as `compact_model.unpack` gives it."""
+
+    def __init__(self, weights: np.ndarray, bias: np.ndarray | None = None) -> None:
+        self._weights = np.ascontiguousarray(weights.T)
+        self._bias = bias
+        input_bits = _FLOAT32_BITS - WEIGHT_BITS - (weights.shape[1] - 1).bit_length()
+        # Adding this, times a power of two above a number, pushes its further bits out of a float.
+        self._rounder = np.float32(1.5 * 2 ** (_FLOAT32_BITS - 1 - input_bits))
+
+    @staticmethod
+    def named(weights: Weights, name: str) -> "Linear":
+        return Linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
+
+    def __call__(self, inputs: np.ndarray, below_one: bool = False) -> np.ndarray:
+        rounder = self._rounder
+        if not below_one:
+            rounder = np.ldexp(rounder, np.frexp(np.abs(inputs).max(axis=1, keepdims=True))[1])
+        rounded = inputs + rounder
+        rounded -= rounder
+        outputs = rounded @ self._weights
+        if self._bias is not None:
+            outputs += self._bias
+        return outputs
+
+
+class Lstm:
+    """One direction of one layer."""
+
+    def __init__(self, weights: Weights, suffix: str, hidden: np.ndarray, cell: np.ndarray) -> None:
+        # sigmoid(x) = (1 + tanh(x / 2)) / 2, so one tanh serves all of PyTorch's four blocks.
+        halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), hidden.size)
+        bias = weights[f"bias_ih_{suffix}"] + weights[f"bias_hh_{suffix}"]
+        self._input = Linear(weights[f"weight_ih_{suffix}"] * halves[:, None], bias * halves)
+        self._recurrent = Linear(weights[f"weight_hh_{suffix}"] * halves[:, None])
+        self._first_feedback, self._first_cell = self._recurrent(hidden), cell
+
+    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
+        driven = self._input(inputs)
+        size = self._first_cell.size
+        outputs = np.empty((len(inputs), size), np.float32)
+        feedback, cell = self._first_feedback, self._first_cell
+        for start, stop in pairwise(steps.bounds):
+            blocks = driven[start:stop]
+            blocks += feedback[: stop - start]
+            np.tanh(blocks, out=blocks)
+            admit, keep, news, show = blocks.reshape(-1, 4, size).transpose(1, 0, 2).copy()
+            cell = ((keep + 1) * cell[: stop - start] + (admit + 1) * news) * 0.5
+            outputs[start:stop] = (show + 1) * np.tanh(cell) * 0.5
+            feedback = self._recurrent(outputs[start:stop], below_one=True)
+        return outputs
+
+
+class HighwayLayer:
+    """A bidirectional LSTM with a gated path around it."""
+
+    def __init__(self, weights: Weights, name: str, layer: int) -> None:
+        lstm = part(weights, f"{name}.lstm.{layer}.lstm")
+        hidden, cell = (weights[f"{name}_{state}_init"][2 * layer :] for state in "hc")
+        self._forward = Lstm(lstm, "l0", hidden[0], cell[0])
+        self._backward = Lstm(lstm, "l0_reverse", hidden[1], cell[1])
+        self._gate = Linear.named(weights, f"{name}.gate.{layer}")
+        self._highway = Linear.named(weights, f"{name}.highway.{layer}")
+
+    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
+        backward = self._backward(inputs[steps.mirror], steps)[steps.mirror]
+        outputs = np.hstack([self._forward(inputs, steps), backward])
+        outputs += _sigmoid(self._gate(inputs)) * np.tanh(self._highway(inputs))
+        return outputs
+
+
+class SentenceEncoder:
+    def __init__(self, weights: Weights, name: str) -> None:
+        layers = takewhile(lambda layer: f"{name}.gate.{layer}.bias" in weights, count())
+        self._layers = [HighwayLayer(weights, name, layer) for layer in layers]
+
+    def __call__(self, inputs: np.ndarray, sentences: Ragged) -> np.ndarray:
+        """A vector for each word, from a vector for each word."""
+        steps = Steps.of(sentences)
+        states = inputs[steps.items]
+        for layer in self._layers:
+            states = layer(states, steps)
+        return states[np.argsort(steps.items)]
+
+
+class SpellingEncoder:
+    """An LSTM over a word's characters, whose states are summed under attention."""
+
+    def __init__(self, weights: Weights) -> None:
+        model = part(weights, "charmodel")
+        hidden, cell = model["charlstm_h_init"][0], model["charlstm_c_init"][0]
+        self._embeddings = model["char_emb.weight"]
+        self._lstm = Lstm(part(model, "charlstm.lstm"), "l0", hidden, cell)
+        self._attention = Linear.named(model, "char_attn")
+        self._output = Linear.named(weights, "trans_char")
+
+    def __call__(self, spellings: Ragged) -> np.ndarray:
+        steps = Steps.of(spellings)
+        states = self._lstm(self._embeddings[spellings.values[steps.items]], steps)
+        states *= _sigmoid(self._attention(states, below_one=True))
+        sums = np.zeros((spellings.row_count, states.shape[1]), np.float32)
+        for start, stop in pairwise(steps.bounds):
+            sums[: stop - start] += states[start:stop]
+        return self._output(sums)[np.argsort(steps.items[: spellings.row_count])]
+
+
+def _sigmoid(values: np.ndarray) -> np.ndarray:
+    return (np.tanh(values * 0.5) + 1) * 0.5
