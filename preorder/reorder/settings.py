@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from preorder.core.settings import Settings
 
@@ -27,7 +27,7 @@ class NeuralSettings(Settings):
     samples: SampleSettings = SampleSettings()
     embedding: int = Field(50, ge=1)
     """The size of each feature's embedding."""
-    hidden: tuple[int, int] = (100, 50)
+    hidden: tuple[PositiveInt, PositiveInt] = (100, 50)
     """The sizes of the two ReLU layers."""
     optimizer: Literal["adam", "sgd"] = "adam"
     """Adam's rate falls linearly to 0, and SGD's is constant. De Gispert et al.'s schedule is
@@ -80,3 +80,28 @@ class RulesSettings(Settings):
     """A rule must help this many sentences."""
     seed: int = Field(1, ge=0)
     """Seeds the samples and the templates."""
+
+
+class ContextualSettings(Settings):
+    tokens: int = Field(8_000_000, ge=1)
+    """How many tokens training reads in all, which sets its time. A larger corpus is sampled at
+    random, and a smaller one is read several times."""
+    max_epochs: int = Field(6, ge=1)
+    """The most passes over a small corpus."""
+    words: int = Field(10_000, ge=0)
+    """How many of the most frequent words have an embedding of their own. The others are known by
+    their class and spelling."""
+    embedding: int = Field(64, ge=1, le=1024)
+    """The size of a word's embedding."""
+    hidden: int = Field(64, ge=1, le=512)
+    """The size of each direction of an LSTM layer."""
+    layers: int = Field(2, ge=1)
+    """How many bidirectional LSTM layers read the sentence."""
+    learning_rate: float = Field(0.01, gt=0)
+    """The largest step size. It falls linearly to 0."""
+    batch_tokens: int = Field(2000, ge=1)
+    """Tokens in each update."""
+    seed: int = Field(1, ge=0)
+    """Seeds the first weights and the order of sentences."""
+    threads: int = Field(1, ge=1)
+    """Threads for training. PyTorch's sums depend on their number, so it is part of the model."""

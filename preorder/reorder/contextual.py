@@ -1,0 +1,84 @@
+"""The contextual preorderer as it runs once trained: no parser, and no PyTorch.
+
+A bidirectional LSTM reads the sentence, every pair of words is scored for swapping, and a search
+finds the bracketing that gains most. All sums are exact or in a fixed order, so a sentence's order
+never depends on its batch.
+"""
+
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from preorder.core import storage
+from preorder.core.parallel import chunks, map_in_order
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text
+from preorder.reorder.bracketing import best_bracketings
+from preorder.reorder.classes import WordClasses
+from preorder.reorder.contextual_pairs import Roles, expected_gains
+from preorder.reorder.contextual_words import Lexicon
+from preorder.reorder.interface import Source
+from preorder.syntax.compact_model import Weights, pack, part, unpack
+from preorder.syntax.layers import Linear, Lstm, Steps
+
+_KIND = "contextual preorderer"
+_SENTENCES_PER_CHUNK = 200
+
+
+class _Layer:
+    def __init__(self, weights: Weights) -> None:
+        start = np.zeros((1, weights["weight_hh_l0"].shape[1]), np.float32)
+        self._forward = Lstm(weights, "l0", start, start)
+        self._backward = Lstm(weights, "l0_reverse", start, start)
+
+    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
+        backward = self._backward(inputs[steps.mirror], steps)[steps.mirror]
+        return np.hstack([self._forward(inputs, steps), backward])
+
+
+class ContextualModel:
+    def __init__(self, lexicon: Lexicon, parameters: Weights) -> None:
+        """`parameters` are named as in the PyTorch module, and get rounded to eight bits."""
+        self.lexicon, self.parameters = lexicon, parameters
+        weights = unpack(*pack(parameters))
+        depth = sum(name.endswith("weight_hh_l0") for name in weights)
+        self._embeddings = weights["embedding.weight"]
+        self._layers = [_Layer(part(weights, f"layers.{layer}")) for layer in range(depth)]
+        self._roles = Linear.named(weights, "roles")
+        threadpool_limits(1, "blas")  # threads share out the sentences instead
+
+    def word_pair_gains(self, source: Source, rows: range) -> Ragged:
+        """The crossings that inverting two words should save, as in `crossings.word_pair_gains`."""
+        sentences = source.words.sentences.take(rows)
+        if len(sentences.values) == 0:
+            return sentences.with_values(np.zeros(0, np.float32))
+        steps = Steps.of(sentences)
+        states = self._layers[0](self._embed(source.words.take(rows))[steps.items], steps)
+        for layer in self._layers[1:]:
+            states += layer(states, steps)
+        return expected_gains(Roles.split(self._roles(states)[np.argsort(steps.items)]), sentences)
+
+    def orders(self, source: Source, threads: int = 1) -> Ragged:
+        def search(rows: range) -> Ragged:
+            gains = self.word_pair_gains(source, rows)
+            return best_bracketings(gains, source.words.sentences.take(rows))
+
+        parts = chunks(len(source), _SENTENCES_PER_CHUNK) or [range(0)]
+        return Ragged.concatenate(list(map_in_order(search, parts, threads)))
+
+    def save(self, path: Path) -> None:
+        arrays = self.lexicon.classes.to_arrays() | dict(self.parameters)
+        storage.save(path, _KIND, arrays, {"word_count": self.lexicon.word_count})
+
+    def _embed(self, text: Text) -> np.ndarray:
+        used, tokens = np.unique(text.sentences.values, return_inverse=True)
+        features = self.lexicon.features(text.vocabulary.decode(used.tolist()))
+        return np.asarray(sum(self._embeddings[column] for column in features.T))[tokens]
+
+
+def load(path: Path) -> ContextualModel:
+    arrays, details = storage.load(path, _KIND)
+    parameters = {name: array for name, array in arrays.items() if "." in name}
+    lexicon = Lexicon(WordClasses.from_arrays(arrays), details["word_count"])
+    return ContextualModel(lexicon, parameters)

@@ -1,0 +1,70 @@
+"""The contextual preorderer in PyTorch, and its loss. `contextual.py` computes the same scores."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from preorder.reorder.contextual_pairs import (
+    HEADS,
+    LOG_STRENGTH_LIMIT,
+    ROLE_SIZES,
+    STRENGTH_SLOPE,
+    Roles,
+)
+from preorder.reorder.settings import ContextualSettings
+
+_MAX_PAIR_WEIGHT = 2  # crossings; words with many links are mostly misaligned
+_PAIR_LOSS_SCALE, _LINK_LOSS_SCALE = 0.38, 0.1
+_TINY = 1e-9  # far below any gap's strength
+
+
+class Batch(NamedTuple):
+    """Sentences of about the same length, padded with words that have no features and no links."""
+
+    features: Tensor  # [sentence, word, feature]
+    gains: Tensor  # [sentence, left word, right word]
+    linked: Tensor  # [sentence, word]: 1 if it has a link
+
+
+class Network(nn.Module):
+    def __init__(self, rows: int, settings: ContextualSettings, dropout: float = 0) -> None:
+        super().__init__()
+        self.embedding = nn.EmbeddingBag(rows, settings.embedding, mode="sum")
+        nn.init.normal_(self.embedding.weight, std=0.1)
+        width = 2 * settings.hidden
+        self.layers = nn.ModuleList(
+            nn.LSTM(inputs, settings.hidden, bidirectional=True, batch_first=True)
+            for inputs in [settings.embedding] + [width] * (settings.layers - 1)
+        )
+        self.roles = nn.Linear(width, sum(ROLE_SIZES))
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """The log odds that each pair of words swaps, and that each word has a link."""
+        states = self.embedding(features.flatten(0, 1)).unflatten(0, features.shape[:2])
+        for depth, layer in enumerate(self.layers):
+            outputs, _ = layer(self.dropout(states))
+            states = states + outputs if depth else outputs
+        roles = Roles.split(self.roles(self.dropout(states)))
+        return roles.left @ roles.right.mT + _gap_votes(roles), roles.linked[..., 0]
+
+    def loss(self, batch: Batch) -> Tensor:
+        """Summed over the batch. Pairs grow with the square of the length, so each counts less."""
+        swaps, linked = self(batch.features)
+        errors = functional.softplus(-batch.gains.sign() * swaps)
+        pair_loss = (errors * batch.gains.abs().clamp(max=_MAX_PAIR_WEIGHT)).sum()
+        link_loss = functional.binary_cross_entropy_with_logits(
+            linked, batch.linked, reduction="sum"
+        )
+        return _PAIR_LOSS_SCALE * pair_loss / linked.shape[1] ** 0.5 + _LINK_LOSS_SCALE * link_loss
+
+
+def _gap_votes(roles: Roles) -> Tensor:
+    gaps = (roles.gap_before + roles.gap_after.roll(1, dims=1)).mT.unsqueeze(2)
+    raw_strengths, votes = gaps.split(HEADS, dim=1)  # [sentence, head, 1, gap]
+    strengths = torch.exp(LOG_STRENGTH_LIMIT * torch.tanh(STRENGTH_SLOPE * raw_strengths))
+    follows = gaps.new_ones(gaps.shape[-1], gaps.shape[-1]).triu(1)  # [left word, gap]
+    totals = (strengths * follows).cumsum(-1) + _TINY
+    return ((strengths * votes * follows).cumsum(-1) / totals).sum(1)

@@ -1,0 +1,55 @@
+"""What the contextual encoder knows of a word: rows of one embedding table, which it sums."""
+
+import unicodedata
+import zlib
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from preorder.reorder.classes import WordClasses
+
+ABSENT = 0  # the row of a rare word, and of any feature that training hides
+WORD, CAPITALS = 0, 1  # columns of `Lexicon.features`
+
+_CAPITAL_ROWS = 3  # lower case (which is ABSENT), a first capital, and all capitals
+_SPELLING_ROWS = 8192
+_COLUMNS = 8
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    classes: WordClasses
+    word_count: int  # this many of the most frequent words have a row of their own
+
+    @property
+    def size(self) -> int:
+        return _CAPITAL_ROWS + _SPELLING_ROWS + self.classes.count + self.word_count
+
+    def features(self, words: list[str]) -> np.ndarray:
+        """For each word: the rows of itself, its capitals, its class and its spelling."""
+        first_class = _CAPITAL_ROWS + _SPELLING_ROWS
+        first_word = first_class + self.classes.count
+        lowered = [word.lower() for word in words]
+        ranks = self.classes.vocabulary.encode(lowered)
+        is_frequent = (ranks >= 0) & (ranks < self.word_count)
+        hashes = [zlib.crc32(part.encode()) for word in lowered for part in _spelling(word)]
+        features = np.empty((len(words), _COLUMNS), np.int32)
+        features[:, WORD] = np.where(is_frequent, first_word + ranks, ABSENT)
+        features[:, CAPITALS] = [word[0].isupper() + word.isupper() for word in words]
+        features[:, 2] = first_class + self.classes.classes[ranks]
+        features[:, 3:] = _CAPITAL_ROWS + np.reshape(hashes, (-1, _COLUMNS - 3)) % _SPELLING_ROWS
+        return features
+
+
+def _spelling(word: str) -> tuple[str, ...]:
+    """Three suffixes, a prefix, and the kinds of character that the word is made of."""
+    shape = " ".join(kind for kind, _ in groupby(map(_kind, word)))
+    return f"1 {word[-1:]}", f"2 {word[-2:]}", f"3 {word[-3:]}", f"first {word[:3]}", shape
+
+
+def _kind(character: str) -> str:
+    """A letter's script, such as KATAKANA, or another character's Unicode category."""
+    if character.isalpha():
+        return unicodedata.name(character, "").partition(" ")[0]
+    return unicodedata.category(character)

@@ -1,0 +1,135 @@
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+import torch
+
+from preorder.core.checkpoints import checkpoints
+from preorder.core.errors import PreorderError
+from preorder.core.links import links_from_rows
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text
+from preorder.reorder.bracketing import best_bracketings
+from preorder.reorder.contextual import ContextualModel
+from preorder.reorder.contextual_network import Network
+from preorder.reorder.contextual_training import train
+from preorder.reorder.interface import Source
+from preorder.reorder.registry import load_preorderer
+from preorder.reorder.settings import ContextualSettings
+from tests.reorder.toy import verb_final, verb_final_training
+
+QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    path = tmp_path_factory.mktemp("contextual") / "preorderer"
+    train(verb_final_training(400), QUICK).save(path)
+    return path
+
+
+def bracketed_orders(start, stop):
+    if stop - start <= 1:
+        return {tuple(range(start, stop))}
+    return {
+        order
+        for split in range(start + 1, stop)
+        for left, right in product(bracketed_orders(start, split), bracketed_orders(split, stop))
+        for order in (left + right, right + left)
+    }
+
+
+def gain_of(order, matrix):
+    return sum(matrix[second, first] for first, second in combinations(order, 2) if second < first)
+
+
+def test_bracketing_equals_brute_force():
+    random = np.random.default_rng(0)
+    lengths = np.array([7, *random.integers(7, size=60)])
+    matrices = [random.integers(-4, 5, (length, length)) for length in lengths]
+    gains = Ragged.from_rows([matrix.ravel() for matrix in matrices], np.float32)
+    orders = best_bracketings(gains, Ragged.from_rows(map(range, lengths)))
+    for order, matrix in zip(orders.to_lists(), matrices, strict=True):
+        allowed = bracketed_orders(0, len(matrix))
+        assert tuple(order) in allowed
+        assert gain_of(order, matrix) == max(gain_of(other, matrix) for other in allowed)
+
+
+def test_words_stay_where_nothing_is_gained():
+    gains = Ragged.from_rows([[0] * 25], np.float32)
+    assert best_bracketings(gains, Ragged.from_rows([range(5)])).to_lists() == [[0, 1, 2, 3, 4]]
+
+
+@pytest.mark.parametrize("name", ["contextual", "contextual-tree"])
+def test_learns_a_verb_final_order(trained, name):
+    unseen, expected = verb_final(50, seed=1)
+    assert load_preorderer(name, trained).orders(unseen).to_lists() == expected
+
+
+def test_compiled_scores_equal_pytorch(trained):
+    model = load_preorderer("contextual", trained)
+    network = Network(model.lexicon.size, QUICK)
+    network.load_state_dict({name: torch.tensor(array) for name, array in model.parameters.items()})
+    source, _ = verb_final(20, seed=2)
+    gains = model.word_pair_gains(source, range(20))
+    for row, words in enumerate(source.words):
+        swaps, linked = network(torch.from_numpy(model.lexicon.features(words))[None])
+        expected = (torch.tanh(swaps / 2) * linked.sigmoid() * linked.sigmoid().T).triu(1)
+        assert gains.row(row) == pytest.approx(expected.detach().numpy().ravel(), abs=0.03)
+
+
+def test_scores_ignore_neighbours_and_threads(trained):
+    lexicon, settings = load_preorderer("contextual", trained).lexicon, ContextualSettings()
+    weights = Network(lexicon.size, settings).state_dict()
+    model = ContextualModel(lexicon, {name: value.numpy() for name, value in weights.items()})
+    source, _ = verb_final(450, seed=3)
+    together = model.word_pair_gains(source, range(450))
+    for row in range(0, 450, 15):
+        alone = model.word_pair_gains(source.take([row]), range(1))
+        assert np.array_equal(alone.values, together.row(row))
+    assert model.orders(source, threads=3).to_lists() == model.orders(source).to_lists()
+
+
+@pytest.mark.parametrize(
+    "sentences", [[], [[]], [["x"], [], ["寺", "を", "Ünal", "İ", "3.5", "🙂", "𗀀"], ["v1"] * 250]]
+)
+def test_any_sentences_get_permutations(trained, sentences):
+    orders = load_preorderer("contextual", trained).orders(Source(Text.from_tokens(sentences)))
+    assert list(map(sorted, orders.to_lists())) == [list(range(len(s))) for s in sentences]
+
+
+def test_reordering_imports_no_pytorch():
+    code = "import sys, preorder.reorder.contextual_tree; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_interrupted_training_ends_with_the_same_weights(tmp_path):
+    def manifest(name, dies_in=None):
+        with checkpoints(tmp_path / name, []) as resume:
+
+            def dying(step, work):
+                if step == dies_in:
+                    raise KeyboardInterrupt
+                return resume(step, work)
+
+            train(verb_final_training(30, resume=dying), QUICK).save(tmp_path / name)
+        return (tmp_path / name / "preorder.json").read_text()
+
+    with pytest.raises(KeyboardInterrupt):
+        manifest("resumed", dies_in="epoch-3")
+    assert manifest("resumed") == manifest("whole")
+
+
+def test_a_corpus_without_links_is_refused():
+    unaligned = replace(verb_final_training(5), links=links_from_rows([[]] * 5))
+    with pytest.raises(PreorderError, match="too little text"):
+        train(unaligned, QUICK)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_learns_on_a_gpu():
+    unseen, expected = verb_final(50, seed=1)
+    assert train(verb_final_training(400, gpu=True), QUICK).orders(unseen).to_lists() == expected
