@@ -2,6 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from tests import toy_project
+from tests.commands import snakemake
+
 
 @pytest.fixture(scope="session")
 def shared_data():
@@ -15,3 +18,24 @@ def shared_data():
 @pytest.fixture(scope="session")
 def oracle(shared_data):
     return shared_data / "moses-oracle"
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The toy project after `snakemake --cores 32 all`. Read it, or copy it to change it."""
+    folder = toy_project.create(tmp_path_factory.mktemp("built") / "a projéct")
+    (folder / "printed.txt").write_text(snakemake(folder, "--cores", 32, "all").stdout)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model(built):
+    return built / "results" / "en-xx" / "neural" / "model"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests of the toy project in one process, so that it is built once."""
+    for item in items:
+        if "built" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("built"))

@@ -1,16 +1,100 @@
 """Entry point: finds the subcommand, and imports no other."""
 
+import logging
+import os
+import resource
+import signal
 import sys
+import time
 
-from cyclopts import App, Parameter
+from cyclopts import App, Group, Parameter
 
+from preorder import __version__
 from preorder.core.errors import PreorderError
 
-app = App(name="preorder", default_parameter=Parameter(negative=()))
+_COMMANDS = {
+    "init": ("project:init", "Start a project: a config and a Snakefile."),
+    "translate": ("translate:translate", "Translate standard input, line by line."),
+    "reorder": ("translate:reorder", "Put standard input in the target language's word order."),
+    "import-moses": ("convert:import_moses", "Make a model from a moses.ini and its tables."),
+    "export-moses": ("convert:export_moses", "Write a model in Moses's formats."),
+    "show": ("convert:show", "Print a step's output in the field's text format."),
+}
+_STEPS = {
+    "fetch-corpus": "Download a corpus.",
+    "read-set": "Write a dev or test set as plain lines.",
+    "tokenize": "Tokenize one side of some corpora.",
+    "prepare": "Clean, mask and truecase a corpus.",
+    "prepare-monolingual": "Prepare more target text for the language model.",
+    "fetch-parser": "Download or copy a parser.",
+    "train-parser": "Train a compact parser from a treebank.",
+    "parse": "Parse a shard of a text.",
+    "merge-trees": "Join parsed shards.",
+    "import-trees": "Take an outside parse.",
+    "align": "Align words in both directions.",
+    "symmetrize": "Merge the two directions.",
+    "import-links": "Take an outside alignment.",
+    "induce-classes": "Group words into classes.",
+    "train-preorderer": "Learn the target's word order.",
+    "reorder-corpus": "Preorder the training corpus.",
+    "reorder-set": "Preorder a dev or test set.",
+    "write-corpus": "Write the preordered corpus as plain text.",
+    "extract": "Build the phrase and reordering tables.",
+    "train-lm": "Estimate a language model.",
+    "tune": "Tune the decoder's weights.",
+    "bundle": "Gather a model folder.",
+    "translate-set": "Translate a test set.",
+    "score": "Score a translation.",
+    "count-crossings": "Count crossings on held-out pairs.",
+    "judge-gold": "Count crossings and alignment errors on gold links.",
+    "summarize": "Write the tables of results.",
+    "report": "Write the report.",
+}
+
+
+def build_app() -> App:
+    app = App(
+        name="preorder",
+        help="Phrase-based translation with source preordering. Snakemake runs the steps.",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+        result_action="return_none",
+    )
+    steps = Group("Steps of the workflow", sort_key=2)
+    for rank, (name, (target, summary)) in enumerate(_COMMANDS.items()):
+        app.command(f"preorder.cli.{target}", name=name, help=summary, sort_key=rank)
+    for rank, (name, summary) in enumerate(_STEPS.items()):
+        target = f"preorder.stages.{name.replace('-', '_')}:run"
+        app.command(target, name=name, help=summary, group=steps, sort_key=rank)
+    return app
 
 
 def main() -> None:
+    # Work is shared out by our own threads. Snakemake sets these to a job's nominal share, which
+    # may be far more than the machine has.
+    for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("preorder").setLevel(logging.INFO)
+
+    started = time.monotonic()
     try:
-        app()
-    except PreorderError as error:
+        build_app()()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except (PreorderError, OSError) as error:
         sys.exit(f"preorder: {error}")
+    except MemoryError:
+        sys.exit("preorder: out of memory. Give the job more, and run the same command again")
+    if sys.argv[1:] and sys.argv[1] in _STEPS and not {"-h", "--help"} & set(sys.argv):
+        print(_usage(time.monotonic() - started), file=sys.stderr)
+
+
+def _usage(seconds: float) -> str:
+    """The report reads this line from each log."""
+    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    cpu = own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime
+    megabytes = max(own.ru_maxrss, children.ru_maxrss) >> (20 if sys.platform == "darwin" else 10)
+    return f"finished in {seconds:.1f} s, with {cpu:.1f} s of CPU time and {megabytes} MB of memory"

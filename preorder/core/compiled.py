@@ -12,6 +12,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from filelock import FileLock
+from numba.core.compiler_lock import global_compiler_lock
 
 from preorder.core.digest import code_digest
 
@@ -41,9 +43,23 @@ def _compile(function: Function, **options: bool) -> Function:
     numba.config.CACHE_DIR = _cache_folder(function.__module__)  # read once, while decorating
     try:
         compiler = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
-        return cast(Function, compiler(function))
+        dispatcher = compiler(function)
     finally:
         numba.config.CACHE_DIR = others_folder
+    compile_or_load = dispatcher.compile
+
+    def compile_once(signature: object) -> object:
+        """Of the jobs that start together, one compiles while the others wait for its cache."""
+        with global_compiler_lock, _lock(function.__module__):
+            return compile_or_load(signature)
+
+    dispatcher.compile = compile_once
+    return cast(Function, dispatcher)
+
+
+@cache
+def _lock(module: str) -> FileLock:
+    return FileLock(Path(_cache_folder(module), "lock"))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import lzma
 import shutil
 import zlib
@@ -59,6 +60,10 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         xopen(draft, "wt", encoding="utf-8", newline="\n", threads=0) as stream,
     ):
         stream.writelines(f"{line}\n" for line in lines)
+
+
+def write_json(path: Path, value: object) -> None:
+    write_lines(path, [json.dumps(value, indent=1, ensure_ascii=False)])
 
 
 @contextmanager

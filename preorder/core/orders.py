@@ -1,8 +1,12 @@
 """Stored word orders: a `Ragged` whose rows list a sentence's positions in their new order."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from preorder.core import storage
+from preorder.core.errors import PreorderError
 from preorder.core.ragged import Ragged
 
 
@@ -10,5 +14,13 @@ def save_orders(path: Path, orders: Ragged) -> None:
     storage.save(path, "word order", orders.to_arrays("orders"))
 
 
-def load_orders(path: Path) -> Ragged:
-    return Ragged.from_arrays(storage.load(path, "word order").arrays, "orders")
+def load_orders(path: Path, sentences: Ragged | None = None) -> Ragged:
+    """With `sentences`, refuse orders that were made for another text."""
+    orders = Ragged.from_arrays(storage.load(path, "word order").arrays, "orders")
+    if sentences is not None and not np.array_equal(orders.offsets, sentences.offsets):
+        raise PreorderError(f"{path} is the word order of another text: the lengths differ")
+    return orders
+
+
+def order_lines(orders: Ragged) -> Iterator[str]:
+    return (" ".join(map(str, orders.row(row).tolist())) for row in range(orders.row_count))

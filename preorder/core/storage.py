@@ -4,6 +4,7 @@ Kernels index these arrays unchecked, so every file is compared with its checksu
 """
 
 import json
+import shutil
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from preorder.core.errors import PreorderError
-from preorder.core.files import finished
+from preorder.core.files import finished, write_json
 
 FORMAT_VERSION = 1
 MANIFEST = "preorder.json"
@@ -41,8 +42,7 @@ def new_folder(path: Path, kind: str, details: Mapping[str, Any] | None = None) 
                 file.relative_to(draft).as_posix(): checksum(file) for file in _own_files(draft)
             },
         }
-        text = json.dumps(manifest, indent=1, ensure_ascii=False)
-        (draft / MANIFEST).write_text(text + "\n", encoding="utf-8")
+        write_json(draft / MANIFEST, manifest)
 
 
 def save(
@@ -73,6 +73,11 @@ def load(path: Path, kind: str) -> Stored:
         if file.suffix == ".npy":
             arrays[file.stem] = np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))
     return Stored(arrays, manifest["details"])
+
+
+def copy(path: Path, destination: Path) -> None:
+    """Copy a stored folder, less the marks that a workflow leaves in it."""
+    shutil.copytree(path, destination, ignore=shutil.ignore_patterns(".snakemake*"))
 
 
 def kind_of(path: Path) -> str:

@@ -62,6 +62,12 @@ class Text:
             offsets.append(len(values))
         return Text(Ragged(np.asarray(values), np.asarray(offsets, np.int64)), Vocabulary(ids))
 
+    @staticmethod
+    def concatenate(parts: Sequence["Text"]) -> "Text":
+        words = (word for part in parts for word in part.vocabulary.words)
+        vocabulary = Vocabulary(dict.fromkeys(words))
+        return Text(Ragged.concatenate([part.ids_in(vocabulary) for part in parts]), vocabulary)
+
     def __len__(self) -> int:
         return self.sentences.row_count
 

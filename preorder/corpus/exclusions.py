@@ -29,13 +29,26 @@ def keys_of(lines: Iterable[str]) -> set[str]:
     return set(map(sentence_key, lines)) - {""}
 
 
+def read_exclusions(path: Path | None, sets: Iterable[Path]) -> set[str]:
+    """The keys that `refresh_exclusions` has listed, and those of folders from `read-set`."""
+    files = (file for folder in sets for file in folder.glob("*.txt"))
+    return set(read_lines(path) if path else ()) | keys_of(
+        chain.from_iterable(map(read_lines, files))
+    )
+
+
+def corpus_lines(corpora: Sequence[Corpus], languages: Languages) -> Iterator[str]:
+    """Both sides' lines. Give downloads as `reading.fetched` makes them, even if not there yet."""
+    return (line for corpus in corpora for pair in read_pairs(corpus, languages) for line in pair)
+
+
 def refresh_exclusions(
-    path: Path, train: Sequence[Corpus], sets: Sequence[Corpus], languages: Languages
+    path: Path, training: Iterable[str], sets: Sequence[Corpus], languages: Languages
 ) -> None:
     """List the keys of the local dev and test sets in `path`.
 
-    The file keeps its modification time unless the change alters what is trained on. Give
-    downloaded corpora as `reading.fetched` makes them, whether or not they are there yet.
+    The file keeps its modification time unless the change concerns one of the `training` lines,
+    which are read only if there is a change.
     """
     columns = (column for s in filter(is_local, sets) for column in read_columns(s, languages))
     keys = keys_of(chain.from_iterable(columns))
@@ -44,7 +57,7 @@ def refresh_exclusions(
         changed = keys ^ set(read_lines(path))
         if not changed:
             return
-        if not _may_occur(changed, train, languages):
+        if not _may_occur(changed, training):
             before = path.stat()
             times = (before.st_atime_ns, before.st_mtime_ns)
     with finished(path) as draft:
@@ -80,8 +93,7 @@ def _distinct_pairs(
                 yield keys[0], pair
 
 
-def _may_occur(keys: set[str], train: Sequence[Corpus], languages: Languages) -> bool:
-    lines = (line for corpus in train for pair in read_pairs(corpus, languages) for line in pair)
+def _may_occur(keys: set[str], lines: Iterable[str]) -> bool:
     try:
         return not keys.isdisjoint(map(sentence_key, lines))
     except PreorderError:  # not downloaded yet, or a fault that the corpus's own step reports

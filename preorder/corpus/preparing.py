@@ -1,11 +1,7 @@
 """From clean tokens to the words that models are trained on, and the processor that undoes it."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from preorder.core import storage
 from preorder.core.text import Text
 from preorder.corpus.casing import Truecaser, starts_with_capital
 from preorder.corpus.languages import Languages
@@ -28,14 +24,8 @@ class Prepared(NamedTuple):
 def prepare(
     source: Text, target: TokenizedText, languages: Languages, settings: TextSettings
 ) -> Prepared:
-    sample = range(0, len(source), 1 + len(source) // _SAMPLE_LINES)
-    target_masked = _mask(target.text)
-    capitals = sum(map(starts_with_capital, target_masked.take(sample)))
-    capitalizes = capitals > _CAPITALIZED_SHARE * len(sample)
-    cased = map(Truecaser.learn(target_masked), target_masked) if capitalizes else target_masked
-    target_words = Text.from_tokens(map(mark_joins, cased, target.glued_rows()))
-
-    boundaries = zip(target_words.take(sample), target.take(sample).glued_rows(), strict=True)
+    (words, capitalizes), sample = target_words(target), _sample(source)
+    boundaries = zip(words.take(sample), target.take(sample).glued_rows(), strict=True)
     processor = TextProcessor(
         *languages,
         settings,
@@ -43,16 +33,20 @@ def prepare(
         Spacing.learn([] if settings.pretokenized else boundaries),
         capitalizes,
     )
-    return Prepared(Text.from_tokens(map(processor.source_words, source)), target_words, processor)
+    return Prepared(Text.from_tokens(map(processor.source_words, source)), words, processor)
 
 
-def save_rows(path: Path, rows: np.ndarray, total: int) -> None:
-    storage.save(path, "row selection", {"rows": rows}, {"total": total})
+def target_words(target: TokenizedText) -> tuple[Text, bool]:
+    """The models' form of a target text, and whether its sentences start with a capital."""
+    text, sample = _mask(target.text), _sample(target.text)
+    capitals = sum(map(starts_with_capital, text.take(sample)))
+    capitalizes = capitals > _CAPITALIZED_SHARE * len(sample)
+    cased = map(Truecaser.learn(text), text) if capitalizes else text
+    return Text.from_tokens(map(mark_joins, cased, target.glued_rows())), capitalizes
 
 
-def load_rows(path: Path) -> np.ndarray:
-    """The rows of the tokenized corpus that were kept, in rising order."""
-    return storage.load(path, "row selection").arrays["rows"]
+def _sample(text: Text) -> range:
+    return range(0, len(text), 1 + len(text) // _SAMPLE_LINES)
 
 
 def _mask(text: Text) -> Text:

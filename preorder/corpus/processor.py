@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from preorder.core import storage
+from preorder.core.escaping import unescape
 from preorder.core.text import Vocabulary
 from preorder.corpus.casing import Truecaser, capitalize, sentence_starts
 from preorder.corpus.placeholders import MASKS, masked
@@ -34,14 +35,14 @@ class TextProcessor:
 
     @staticmethod
     def verbatim(source_language: str = "und", target_language: str = "und") -> "TextProcessor":
-        """For imported models: split at white space, join with spaces, and change nothing."""
+        """For imported models: split at white space, undo Moses's escapes, and join with spaces."""
         settings = TextSettings(pretokenized=True)
         return TextProcessor(source_language, target_language, settings, is_verbatim=True)
 
     def read(self, line: str, pretokenized: bool = False) -> Sentence:
         if self.is_verbatim:
             tokens = line.split()
-            return Sentence(tokens, tokens, [False] * len(tokens), {})
+            return Sentence(tokens, list(map(unescape, tokens)), [False] * len(tokens), {})
         split = split_at_spaces if pretokenized or self.settings.pretokenized else self._tokenizer
         tokens, glued, spaced_tags = split(line)
         words = self.source_words(tokens)

@@ -12,8 +12,7 @@ import numpy as np
 
 from preorder.core import storage
 from preorder.core.parallel import map_in_order
-from preorder.core.ragged import Ragged
-from preorder.core.text import Text, Vocabulary
+from preorder.core.text import Text
 from preorder.corpus.settings import TextSettings
 from preorder.corpus.tokenizers.base import Tokenizer, split_at_spaces
 
@@ -77,7 +76,5 @@ def _tokenize_batch(language: str, settings: TextSettings, lines: list[str]) -> 
 
 
 def _concatenate(parts: list[TokenizedText]) -> TokenizedText:
-    words = (word for part in parts for word in part.text.vocabulary.words)
-    vocabulary = Vocabulary(dict.fromkeys(words))
-    sentences = Ragged.concatenate([part.text.ids_in(vocabulary) for part in parts])
-    return TokenizedText(Text(sentences, vocabulary), np.concatenate([p.glued for p in parts]))
+    text = Text.concatenate([part.text for part in parts])
+    return TokenizedText(text, np.concatenate([part.glued for part in parts]))

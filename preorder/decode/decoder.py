@@ -1,5 +1,6 @@
 """The decoder as Python sees it."""
 
+import math
 from collections.abc import Callable, Iterator
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -11,7 +12,7 @@ from preorder.core.text import Text
 from preorder.decode import records
 from preorder.decode.chart import build_chart
 from preorder.decode.derivations import Derivations, read_derivations
-from preorder.decode.features import Weights, to_vector
+from preorder.decode.features import LANGUAGE_MODEL, Weights, to_vector
 from preorder.decode.nbest import PATHS_PER_TRANSLATION, best_paths
 from preorder.decode.options import new_options
 from preorder.decode.records import Input, Model, Options
@@ -47,6 +48,7 @@ class Decoder:
             _REORDERINGS[table.reordering],
             settings.distortion_limit,
             settings.stack_size,
+            _context_gain(settings.stack_size) * abs(self.weights[LANGUAGE_MODEL]),
             max(1, min(settings.table_limit or table.max_options, table.max_options)),
             max(1, min(table.max_source_length, MAX_DISTORTION_LIMIT)),
             max(1, table.max_target_length),
@@ -87,6 +89,14 @@ class Decoder:
             return self._idle_options.get_nowait()
         except Empty:
             return new_options(_CACHED_OPTIONS, self._model.max_target_length)
+
+
+def _context_gain(stack_size: int) -> float:
+    """The most, in nats, by which a good context is assumed to make a phrase likelier.
+
+    It grows with the stack, so that one setting trades time for search errors of both kinds.
+    """
+    return math.log(stack_size)
 
 
 @kernel

@@ -24,6 +24,7 @@ class Model(NamedTuple):
     reordering: int
     distortion_limit: int
     stack_size: int
+    context_gain: float  # how much more than its estimate a phrase is allowed to score
     table_limit: int
     max_source_length: int
     max_target_length: int

@@ -24,9 +24,6 @@ from preorder.decode.records import NO_REORDERING, NONE, Chart, Lattice, Model, 
 from preorder.decode.stack import Stack, claim, close, find, keep_rival, settle
 from preorder.lm.lookup import advance
 
-# How much likelier, in nats, a good context may make a phrase than its estimate says.
-CONTEXT_GAIN = 2.0
-
 
 class Search(NamedTuple):
     model: Model
@@ -77,8 +74,7 @@ def _fill(search: Search, depth: int) -> None:
 
 @inline
 def _hopeless(search: Search, estimate: float) -> bool:
-    gain = CONTEXT_GAIN * abs(search.model.weights[LANGUAGE_MODEL])
-    return estimate + gain < search.stack.status[0].threshold
+    return estimate + search.model.context_gain < search.stack.status[0].threshold
 
 
 @inline

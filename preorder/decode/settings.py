@@ -8,15 +8,17 @@ from preorder.core.settings import Settings
 
 # Coverage beyond the first gap is one 64-bit word.
 MAX_DISTORTION_LIMIT = 60
+MAX_STACK_SIZE = 100_000
+MAX_NBEST = 10_000
 
 DistortionLimit = Annotated[int, Field(ge=0, le=MAX_DISTORTION_LIMIT)]
-StackSize = Annotated[int, Field(ge=1, le=100_000)]
+StackSize = Annotated[int, Field(ge=1, le=MAX_STACK_SIZE)]
 
 
 class SearchSettings(Settings):
     distortion_limit: DistortionLimit = 3
     """The longest jump between source phrases, in words. 0 is monotone."""
-    stack_size: StackSize = 100
+    stack_size: StackSize = 50
     """Hypotheses kept for each number of translated words."""
     table_limit: int = Field(20, ge=0)
     """Translations tried for each source phrase. 0 tries them all."""

@@ -13,12 +13,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from preorder.core.errors import LineError, PreorderError
+from preorder.core.escaping import unescape
 from preorder.core.files import read_lines
 from preorder.core.links import links_from_rows
 from preorder.core.text import Text
 from preorder.phrases.assembly import MAX_PHRASE_LENGTH, Entries, arrange, assemble
 from preorder.phrases.codebook import Spans
-from preorder.phrases.escaping import unescape
 from preorder.phrases.lookup import LOWEST_SCORE
 from preorder.phrases.settings import Reordering
 from preorder.phrases.table import PhraseTable

@@ -6,9 +6,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
+from preorder.core.escaping import escape
 from preorder.core.links import pharaoh_lines
 from preorder.core.ragged import Ragged
-from preorder.phrases.escaping import escape
 from preorder.phrases.lookup import NO_NODE, PhraseArrays
 from preorder.phrases.moses_reader import ORIENTATION_COLUMNS
 from preorder.phrases.table import PhraseTable

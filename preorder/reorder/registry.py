@@ -1,20 +1,69 @@
 """The preorderers by name. Their modules are imported only when used, since some need PyTorch."""
 
-from typing import NamedTuple
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from preorder.core.errors import PreorderError
 from preorder.core.settings import Settings
-from preorder.reorder.settings import NeuralSettings
+from preorder.reorder.settings import (
+    ContextualSettings,
+    LinearSettings,
+    NeuralSettings,
+    RulesSettings,
+)
 
 
 class Kind(NamedTuple):
     module: str  # has `load(path) -> Preorderer`
     trainer: str  # has `train(training, settings) -> Preorderer`
+    section: str  # of the config
     settings: type[Settings]
     needs_trees: bool
+    learns_as: str | None = None  # the preorderer whose trained model this one loads
 
+
+_CONTEXTUAL = Kind(
+    "preorder.reorder.contextual",
+    "preorder.reorder.contextual_training",
+    "contextual",
+    ContextualSettings,
+    needs_trees=False,
+)
 
 PREORDERERS = {
+    "rules": Kind(
+        "preorder.reorder.rules", "preorder.reorder.rules_training", "rules", RulesSettings, True
+    ),
+    "linear": Kind(
+        "preorder.reorder.linear",
+        "preorder.reorder.linear_training",
+        "linear",
+        LinearSettings,
+        True,
+    ),
     "neural": Kind(
-        "preorder.reorder.neural", "preorder.reorder.neural_training", NeuralSettings, True
+        "preorder.reorder.neural",
+        "preorder.reorder.neural_training",
+        "neural",
+        NeuralSettings,
+        True,
+    ),
+    "contextual": _CONTEXTUAL,
+    "contextual-tree": _CONTEXTUAL._replace(
+        module="preorder.reorder.contextual_tree", needs_trees=True, learns_as="contextual"
     ),
 }
+
+
+def kind_named(name: str) -> Kind:
+    if name not in PREORDERERS:
+        raise PreorderError(
+            f"this release has no preorderer {name!r}: only {', '.join(PREORDERERS)}"
+        )
+    return PREORDERERS[name]
+
+
+def load_preorderer(name: str, path: Path) -> Any:
+    """A stored `Preorderer`."""
+    return import_module(kind_named(name).module).load(path)

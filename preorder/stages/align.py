@@ -4,7 +4,7 @@ from pathlib import Path
 
 from preorder.align.aligner import align
 from preorder.align.settings import AlignerSettings
-from preorder.align.stored import load_orders
+from preorder.core.orders import load_orders
 from preorder.core.parallel import usable_threads
 from preorder.core.text import Text
 

@@ -3,11 +3,10 @@
 import logging
 from pathlib import Path
 
-from preorder.core import storage
 from preorder.core.errors import PreorderError
 from preorder.core.links import load_links
+from preorder.core.orders import load_orders
 from preorder.core.parallel import usable_threads
-from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.phrases.aligned import AlignedCorpus
 from preorder.phrases.build import build_table
@@ -45,7 +44,7 @@ def run(
     """
     source_text, target_text = Text.load(source), Text.load(target)
     corpus = AlignedCorpus(source_text.sentences, target_text.sentences, load_links(links))
-    orders = order and Ragged.from_arrays(storage.load(order, "word order").arrays, "orders")
+    orders = load_orders(order) if order else None
     output.parent.mkdir(parents=True, exist_ok=True)
     try:
         if orders:

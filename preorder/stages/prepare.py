@@ -4,12 +4,13 @@ import logging
 from pathlib import Path
 
 from preorder.core import storage
-from preorder.core.files import read_lines, write_lines
+from preorder.core.files import write_lines
 from preorder.core.text import Text
 from preorder.corpus.cleaning import clean
-from preorder.corpus.exclusions import keys_of
+from preorder.corpus.exclusions import read_exclusions
 from preorder.corpus.languages import Languages
-from preorder.corpus.preparing import prepare, save_rows
+from preorder.corpus.preparing import prepare
+from preorder.corpus.rows import save_rows
 from preorder.corpus.settings import CleaningSettings, TextSettings
 from preorder.corpus.tokenized import TokenizedText
 
@@ -45,9 +46,7 @@ def run(
     sets
         Folders from `read-set`, whose sentences are kept out too.
     """
-    excluded = set(read_lines(exclusions)) if exclusions else set()
-    for file in (file for folder in sets for file in folder.glob("*.txt")):
-        excluded |= keys_of(read_lines(file))
+    excluded = read_exclusions(exclusions, sets)
     source_tokens, target_tokens = Text.load(source), TokenizedText.load(target)
     rows, dropped = clean(source_tokens, target_tokens.text, excluded, cleaning)
     counts = {"read": len(source_tokens), **dropped, "kept": len(rows)}

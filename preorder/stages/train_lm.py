@@ -4,8 +4,7 @@ from pathlib import Path
 
 from preorder.core.errors import PreorderError
 from preorder.core.parallel import usable_threads
-from preorder.core.ragged import Ragged
-from preorder.core.text import Text, Vocabulary
+from preorder.core.text import Text
 from preorder.lm.arpa import read_arpa
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
@@ -32,12 +31,7 @@ def run(
     if settings.arpa is not None:
         model = read_arpa(Path(settings.arpa))
     elif texts:
-        model = estimate(_joined(list(map(Text.load, texts))), settings, usable_threads(threads))
+        model = estimate(Text.concatenate(list(map(Text.load, texts))), settings, usable_threads(threads))
     else:
         raise PreorderError("a language model needs a text, or an ARPA file as its `arpa` setting")
     model.save(output)
-
-
-def _joined(texts: list[Text]) -> Text:
-    vocabulary = Vocabulary(dict.fromkeys(word for text in texts for word in text.vocabulary.words))
-    return Text(Ragged.concatenate([text.ids_in(vocabulary) for text in texts]), vocabulary)

@@ -20,7 +20,9 @@ from preorder.tune.settings import MertSettings
 
 log = logging.getLogger(__name__)
 
-_FIRST_RADIUS = 0.08  # for weights whose absolute values sum to 1
+# A weight may move by this share of its size plus the floor, for weights whose sizes sum to 1.
+# Changing a sign, which changes even the options that are tried, thus takes several steps.
+_FIRST_RADIUS, _FLOOR = 0.5, 0.02
 _SHRINKAGE = 0.6
 _WORTH_DECODING = 0.03  # BLEU that the pool must promise
 
@@ -36,6 +38,7 @@ def mert(
     decode: Callable[[np.ndarray], Pool],
     weights: np.ndarray,
     settings: MertSettings,
+    run: int = 1,
     threads: int = 1,
     resume: Resume = from_scratch,
 ) -> list[Trial]:
@@ -47,9 +50,9 @@ def mert(
         return vars(decode(weights))
 
     def optimize_step(pool: Pool, best: np.ndarray, radius: float) -> Arrays:
-        reach = radius * pool.varying_features()
+        reach = radius * (np.abs(best) + _FLOOR) * pool.varying_features()
         reach[COPIED] = 0
-        random = np.random.default_rng([settings.seed, len(trials)])
+        random = np.random.default_rng([settings.seed, run, len(trials)])
         region = Region(best - reach, best + reach)
         return {"weights": optimize(pool, best, region, settings.restarts, random, threads)}
 

@@ -1,11 +1,15 @@
 """Settings of minimum error rate training."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from preorder.core.settings import Settings
 
 
 class MertSettings(Settings):
+    metric: Literal["bleu", "char-bleu"] | None = None
+    """What is maximized. By default char-bleu for scripts without spaces, and otherwise bleu."""
     iterations: int = Field(10, ge=1, le=100)
     """The most times that the dev set is decoded. Tuning stops sooner once nothing is to gain."""
     nbest: int = Field(100, ge=2, le=10_000)

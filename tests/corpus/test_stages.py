@@ -12,9 +12,9 @@ import pytest
 from preorder.core.errors import PreorderError
 from preorder.core.files import read_lines
 from preorder.core.text import Text
-from preorder.corpus.exclusions import refresh_exclusions, sentence_key
+from preorder.corpus.exclusions import corpus_lines, refresh_exclusions, sentence_key
 from preorder.corpus.languages import Languages
-from preorder.corpus.preparing import load_rows
+from preorder.corpus.rows import load_rows
 from preorder.corpus.reading import fetched, read_pairs
 from preorder.corpus.settings import Corpus, TextSettings
 from preorder.corpus.tokenized import tokenize_lines
@@ -57,7 +57,7 @@ def test_dropped_pairs_are_counted(write_corpus, tmp_path):
     english, spanish = zip(*faulty, strict=True)
     corpus = write_corpus("a", en=[*ENGLISH, *english], es=[*SPANISH, *spanish])
     test = write_corpus("test", en=["See you later!", ""], es=["¡Hasta luego!", ""])
-    refresh_exclusions(tmp_path / "keys", [corpus], [test], EN_ES)
+    refresh_exclusions(tmp_path / "keys", corpus_lines([corpus], EN_ES), [test], EN_ES)
     read_set.run(corpus=write_corpus("dev", en=["Held"], es=["x"]), output=tmp_path / "d", **CODES)
     folder = build(corpus, tmp_path, exclusions=tmp_path / "keys", sets=(tmp_path / "d",))
     assert dict(line.split("\t") for line in read_lines(folder / "cleaning.tsv")) == {
@@ -97,10 +97,10 @@ def test_exclusions_look_new_only_when_training_changes(write_corpus, tmp_path):
 
     def looks_new(train, sets):
         os.utime(keys, (1000, 1000))
-        refresh_exclusions(keys, train, sets, EN_ES)
+        refresh_exclusions(keys, corpus_lines(train, EN_ES), sets, EN_ES)
         return keys.stat().st_mtime != 1000
 
-    refresh_exclusions(keys, train, [], EN_ES)
+    refresh_exclusions(keys, corpus_lines(train, EN_ES), [], EN_ES)
     assert not looks_new(train, [apart, Corpus(holdout=2)])
     assert sentence_key("New!") in read_lines(keys)
     assert looks_new(train, [apart, overlapping])

@@ -11,7 +11,7 @@ from preorder.decode.decoder import Decoder
 from preorder.decode.settings import SearchSettings
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
-from preorder.phrases.moses_format import read_moses_tables
+from preorder.phrases.moses_reader import read_moses_tables
 from tests.decode import brute_force
 
 SOURCE, TARGET = list("abcd"), list("uvwxyz")

@@ -6,14 +6,11 @@ import pytest
 from numba import typeof
 
 from preorder.core.errors import LineError, PreorderError
+from preorder.core.escaping import escape, unescape
 from preorder.core.files import write_lines
 from preorder.phrases import lookup
-from preorder.phrases.escaping import escape, unescape
-from preorder.phrases.moses_format import (
-    phrase_table_lines,
-    read_moses_tables,
-    reordering_table_lines,
-)
+from preorder.phrases.moses_reader import read_moses_tables
+from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
 from preorder.phrases.table import PhraseTable
 from tests.phrases.reference import build, entries_of, random_corpus
 

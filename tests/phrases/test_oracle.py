@@ -3,16 +3,13 @@
 import numpy as np
 import pytest
 
+from preorder.core.escaping import unescape
 from preorder.core.files import read_lines
 from preorder.core.links import read_pharaoh
 from preorder.core.text import Text
 from preorder.phrases.build import build_table
-from preorder.phrases.escaping import unescape
-from preorder.phrases.moses_format import (
-    phrase_table_lines,
-    read_moses_tables,
-    reordering_table_lines,
-)
+from preorder.phrases.moses_reader import read_moses_tables
+from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
 from preorder.phrases.settings import PhraseSettings
 from tests.phrases.reference import EXACT
 

@@ -89,7 +89,7 @@ def toy_decoder(constant_features=False):
 
 
 def test_tuning_improves_and_ignores_threads():
-    one, many = (mert(toy_decoder(), FLAT, MertSettings(), threads) for threads in (1, 4))
+    one, many = (mert(toy_decoder(), FLAT, MertSettings(), threads=n) for n in (1, 4))
     assert max(trial.bleu for trial in one) > one[0].bleu + 5
     assert np.array_equal([trial.weights for trial in one], [trial.weights for trial in many])
 

@@ -1,0 +1,7 @@
+"""Where the workflow's own files are: inside an installed package, or beside it in a checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1]
+SHIPPED = PACKAGE if (PACKAGE / "workflow").is_dir() else PACKAGE.parent
+RULES = SHIPPED / "workflow" / "preorder.smk"

@@ -1,0 +1,137 @@
+"""The settings of a language pair. `docs/config.md` is made from these."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from preorder.align.settings import AlignerSettings, Heuristic
+from preorder.config.systems import SYSTEMS
+from preorder.core.settings import Settings
+from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
+from preorder.decode.settings import DistortionLimit, StackSize
+from preorder.evaluate.settings import EvaluationSettings
+from preorder.lm.settings import LanguageModelSettings
+from preorder.phrases.settings import PhraseSettings
+from preorder.reorder.settings import (
+    ClassSettings,
+    ContextualSettings,
+    LinearSettings,
+    NeuralSettings,
+    RulesSettings,
+)
+from preorder.syntax.settings import ParserSettings
+from preorder.tune.settings import MertSettings
+
+NAME = r"[^\W_][\w.+-]*"  # of a pair or a test set, which becomes a folder's name
+
+
+def _known_system(name: str) -> str:
+    if name not in SYSTEMS:
+        raise ValueError(f"there is no system {name!r}: choose from {', '.join(SYSTEMS)}")
+    return name
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))
+
+
+def as_name(value: Any) -> Any:
+    """YAML reads the Norwegian code `no` as false, and a name such as 2014 as a number."""
+    if value is False:
+        return "no"
+    return str(value) if type(value) in (int, float) else value
+
+
+def _named_sets(value: Any) -> Any:
+    one_corpus = not isinstance(value, dict) or (
+        value.keys() & {"path", "url", "wheels", "holdout"}
+        and value.keys() <= Corpus.model_fields.keys()
+    )
+    return {"test": value} if one_corpus else {as_name(name): each for name, each in value.items()}
+
+
+OneOrMore = BeforeValidator(_as_list)
+Distinct = AfterValidator(_distinct)
+Language = Annotated[str, BeforeValidator(as_name)]
+SystemName = Annotated[str, AfterValidator(_known_system)]
+SetName = Annotated[str, Field(pattern=f"^{NAME}$")]
+
+
+class AlignmentSettings(AlignerSettings):
+    symmetrization: Heuristic = "grow-diag-final-and"
+    """How the two directions are merged for phrase extraction."""
+
+
+class PreorderingSettings(Settings):
+    rounds: int = Field(2, ge=1, le=10)
+    """How many times to train the preorderer, preorder the corpus and align it again."""
+    first_diagonal: bool = False
+    """Whether the first round learns from an alignment with the diagonal prior, which hides the
+    very reorderings that are to be learnt."""
+    symmetrization: Heuristic = "intersect"
+    """How the two directions are merged for the preorderer to learn from."""
+
+
+class DecodingSettings(Settings):
+    distortion_limits: dict[
+        SystemName, Annotated[list[DistortionLimit], OneOrMore, Distinct, Field(min_length=1)]
+    ] = {}
+    """For each system, the limits to tune and test at, as in `{baseline: [10, 3]}`. The first is
+    its model's default. `baseline` has 10 unless named here, and preordered systems 3."""
+    stack_sizes: Annotated[list[StackSize], OneOrMore, Distinct, Field(min_length=1)] = [50]
+    """The stack sizes to test at. The first is the models' default."""
+    table_limit: int = Field(20, ge=0)
+    """Translations tried for each source phrase. 0 tries them all."""
+
+
+class TuningSettings(MertSettings):
+    runs: int = Field(1, ge=1, le=100)
+    """Independent runs from flat weights. Scores are their mean; a model keeps the best on dev."""
+    stack_size: StackSize = 50
+    """The stack size while tuning. The weights serve every stack size."""
+
+
+class Pair(TextSettings):
+    source: Language
+    """The source language, such as `en` or `pt-BR`. By default, from a name such as `en-ja`."""
+    target: Language
+    """The target language."""
+    train: Annotated[list[Corpus], OneOrMore, Field(min_length=1)]
+    """A corpus to train on, or a list of them."""
+    dev: Corpus
+    """The corpus to tune on."""
+    test: Annotated[dict[SetName, Corpus], BeforeValidator(_named_sets)] = {}
+    """A corpus to score on, which is named `test`, or several by name."""
+    systems: Annotated[list[SystemName], OneOrMore, Distinct, Field(min_length=1)] = [
+        "baseline",
+        "neural",
+    ]
+    """The systems to build."""
+    monolingual: Annotated[list[str], OneOrMore] = []
+    """Files of more target text for the language model, a sentence a line."""
+    gold: str | None = None
+    """The stem of tokenized pairs aligned by people: `gold` means `gold.en`, `gold.ja` and
+    `gold.align`. Crossings and alignment errors are measured on them, and nothing is learnt."""
+    links: str | None = None
+    """A file of `i-j` links for the training pairs' tokens, to use in place of every alignment."""
+    trees: str | None = None
+    """A CoNLL-U file of the training source's trees, to use in place of parsing it. New text is
+    still parsed by `parser`, so both must follow the same annotation."""
+    cleaning: CleaningSettings = CleaningSettings()
+    parser: ParserSettings = ParserSettings()
+    alignment: AlignmentSettings = AlignmentSettings()
+    preordering: PreorderingSettings = PreorderingSettings()
+    classes: ClassSettings = ClassSettings()
+    rules: RulesSettings = RulesSettings()
+    linear: LinearSettings = LinearSettings()
+    neural: NeuralSettings = NeuralSettings()
+    contextual: ContextualSettings = ContextualSettings()
+    phrases: PhraseSettings = PhraseSettings()
+    lm: LanguageModelSettings = LanguageModelSettings()
+    decoding: DecodingSettings = DecodingSettings()
+    tuning: TuningSettings = TuningSettings()
+    evaluation: EvaluationSettings = EvaluationSettings()

@@ -1,0 +1,1 @@
+"""The saved model, and translating with it."""

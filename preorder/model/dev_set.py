@@ -1,0 +1,88 @@
+"""A dev set as tuning sees it: n-best lists with their BLEU statistics."""
+
+import numpy as np
+
+from preorder.core.errors import PreorderError
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text, Vocabulary
+from preorder.corpus.placeholders import masked
+from preorder.corpus.processor import TextProcessor
+from preorder.corpus.spacing import without_joiner
+from preorder.corpus.tokenizers.base import Tokenizer, split_at_spaces
+from preorder.decode.decoder import Decoder
+from preorder.decode.derivations import Derivations
+from preorder.decode.features import to_named
+from preorder.decode.settings import SearchSettings
+from preorder.lm.model import LanguageModel
+from preorder.model.batch import Batch
+from preorder.phrases.table import PhraseTable
+from preorder.tune.bleu import BleuScorer
+from preorder.tune.pool import Pool
+
+
+class DevSet:
+    """Lines that are empty, or too long to decode in one piece, are left out.
+
+    BLEU here is on the models' own tokens and ignores case, which spares writing out every entry.
+    """
+
+    def __init__(
+        self,
+        processor: TextProcessor,
+        lines: list[str],
+        references: list[list[str]],
+        graphs: Ragged,
+        table: PhraseTable,
+        characters: bool,
+    ) -> None:
+        batch = Batch.read(processor, lines)
+        piece_counts = np.array([len(pieces) for pieces in batch.pieces])
+        whole = np.flatnonzero(piece_counts == 1)
+        if len(whole) == 0:
+            raise PreorderError("the dev set has no line to tune on: give it a sentence a line")
+        rows = (np.cumsum(piece_counts) - 1)[whole]
+        self._table, self._words, self._graphs = table, batch.words.take(rows), graphs.take(rows)
+
+        settings = processor.settings
+        split = (
+            split_at_spaces
+            if settings.pretokenized
+            else Tokenizer(processor.target_language, settings.split_hyphens)
+        )
+        tokenized = [
+            [
+                [_unit(masked(token)) for token in split(column[line]).tokens]
+                for column in references
+            ]
+            for line in whole
+        ]
+        source = Text(self._words.sentences, _units(self._words.vocabulary))
+        self._scorer = BleuScorer(source, tokenized, _units(table.target_vocabulary), characters)
+
+    def decode(
+        self,
+        lm: LanguageModel,
+        search: SearchSettings,
+        nbest: int,
+        threads: int,
+        weights: np.ndarray,
+    ) -> Pool:
+        def assess(row: int, derivations: Derivations) -> tuple[np.ndarray, np.ndarray]:
+            return derivations.features, self._scorer.statistics(row, derivations)
+
+        decoder = Decoder(self._table, lm, to_named(weights), search)
+        lists = decoder.decode(self._words, self._graphs, assess, nbest, threads)
+        features, statistics = zip(*lists, strict=True)
+        return Pool(
+            np.repeat(np.arange(len(features)), list(map(len, features))),
+            np.ascontiguousarray(np.concatenate(features).T, np.float32),
+            np.concatenate(statistics),
+        )
+
+
+def _unit(word: str) -> str:
+    return without_joiner(word).lower()
+
+
+def _units(vocabulary: Vocabulary) -> Vocabulary:
+    return Vocabulary(map(_unit, vocabulary.words))

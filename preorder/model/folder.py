@@ -1,0 +1,49 @@
+"""The model folder: all that translation needs, in parts that can be copied anywhere together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from preorder.core import storage
+from preorder.core.errors import PreorderError
+from preorder.core.settings import Settings
+from preorder.decode.settings import SearchSettings
+
+KIND = "translation model"
+TEXT, PARSER, PREORDERER, TABLE, LM = "text", "parser", "preorderer", "table", "lm"
+
+
+class Description(Settings):
+    """What the folder's manifest says of the model."""
+
+    preorderer: str | None = None
+    search: SearchSettings
+    weights: dict[int, dict[str, list[float]]]
+    """For each distortion limit that was tuned for."""
+    provenance: dict[str, Any] = {}
+    """The settings, versions and input checksums that the model was built from."""
+
+    def weights_for(self, distortion_limit: int) -> dict[str, list[float]]:
+        return self.weights[min(self.weights, key=lambda tuned: abs(tuned - distortion_limit))]
+
+
+@contextmanager
+def new_model(path: Path, description: Description) -> Iterator[Path]:
+    """Yield the folder to put the parts in."""
+    if (path / storage.MANIFEST).is_file() and (kind := storage.kind_of(path)) != KIND:
+        raise PreorderError(f"{path} holds a {kind}: name a new folder")
+    with storage.new_folder(path, KIND, description.model_dump(mode="json")) as folder:
+        yield folder
+
+
+def describe(path: Path) -> Description:
+    try:
+        return Description(**storage.load(path, KIND).details)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise PreorderError(
+            f"{path / storage.MANIFEST} is damaged at {place}: {error.errors()[0]['msg']}"
+        ) from error

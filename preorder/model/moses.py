@@ -1,0 +1,108 @@
+"""Models and n-best lists in Moses's formats."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from preorder.core import storage
+from preorder.core.escaping import escape, unescape
+from preorder.core.files import write_lines
+from preorder.core.text import Vocabulary
+from preorder.corpus.processor import TextProcessor
+from preorder.decode.features import Weights, to_named, to_vector
+from preorder.decode.settings import SearchSettings
+from preorder.lm.arpa import arpa_lines, read_arpa
+from preorder.lm.model import MARKERS, LanguageModel
+from preorder.lm.model import escape as escape_marker
+from preorder.model import folder
+from preorder.model.moses_ini import read_moses_ini
+from preorder.model.translation import Translation
+from preorder.phrases.moses_reader import read_moses_tables
+from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
+from preorder.phrases.settings import Reordering
+from preorder.phrases.table import PhraseTable
+
+
+def import_model(ini: Path, output: Path) -> None:
+    moses = read_moses_ini(ini)
+    weights = {moses.search.distortion_limit: moses.weights}
+    with folder.new_model(
+        output, folder.Description(search=moses.search, weights=weights)
+    ) as parts:
+        table = read_moses_tables(moses.phrase_table, moses.reordering_table, moses.reordering)
+        table.save(parts / folder.TABLE)
+        lm = read_arpa(moses.arpa)
+        words = (escape_marker(unescape(word)) for word in lm.vocabulary.words[len(MARKERS) :])
+        replace(lm, vocabulary=Vocabulary([*MARKERS, *words])).save(parts / folder.LM)
+        TextProcessor.verbatim().save(parts / folder.TEXT)
+
+
+def export_model(model: Path, output: Path) -> None:
+    description = folder.describe(model)
+    table = PhraseTable.load(model / folder.TABLE)
+    weights = description.weights_for(description.search.distortion_limit)
+    with storage.new_folder(output, "Moses model") as files:
+        write_lines(files / "phrase-table.gz", phrase_table_lines(table))
+        if table.reordering != "none":
+            write_lines(files / "reordering-table.gz", reordering_table_lines(table))
+        lm = LanguageModel.load(model / folder.LM)
+        write_lines(files / "lm.arpa.gz", escaped_arpa_lines(lm))
+        write_lines(files / "moses.ini", ini_lines(table, lm, weights, description.search))
+
+
+def escaped_arpa_lines(lm: LanguageModel) -> Iterator[str]:
+    """The ARPA file for text in which Moses's reserved characters are escaped."""
+    typed = {escape_marker(marker): marker for marker in MARKERS}
+    words = (escape(typed.get(word, word)) for word in lm.vocabulary.words[len(MARKERS) :])
+    return arpa_lines(replace(lm, vocabulary=Vocabulary([*MARKERS, *words])))
+
+
+def nbest_line(number: int, translation: Translation, reordering: Reordering) -> str:
+    """A `|` in the text is escaped as Moses does, since it would end the field."""
+    values = dict(translation.features)
+    if reordering == "wbe-msd":
+        scores = values["reordering"]
+        values["reordering"] = [*scores[:2], sum(scores[2:4]), *scores[4:6], sum(scores[6:])]
+    text, features = translation.text.replace("|", escape("|")), _named(values, reordering)
+    return f"{number} ||| {text} ||| {' '.join(features)} ||| {translation.score:.6g}"
+
+
+def _named(values: Weights, reordering: Reordering) -> Iterator[str]:
+    names = {
+        "LexicalReordering0": "reordering",
+        "Distortion0": "distortion",
+        "LM0": "language_model",
+        "WordPenalty0": "word_penalty",
+        "PhrasePenalty0": "phrase_penalty",
+        "TranslationModel0": "translation",
+    }
+    for name, role in names.items():
+        if role != "reordering" or reordering != "none":
+            yield f"{name}= " + " ".join(f"{value:.6g}" for value in values[role])
+
+
+def ini_lines(
+    table: PhraseTable, lm: LanguageModel, weights: Weights, search: SearchSettings
+) -> Iterator[str]:
+    reordering, weights = table.reordering, to_named(to_vector(weights))
+    if reordering == "wbe-msd":
+        # Tuning tells left jumps from right ones, where Moses has one weight for both.
+        both = weights["reordering"]
+        weights["reordering"] = [*both[:2], sum(both[2:4]) / 2, *both[4:6], sum(both[6:]) / 2]
+    factors = "input-factor=0 output-factor=0"
+    yield from ("[input-factors]", "0", "", "[mapping]", "0 T 0", "")
+    yield from ("[distortion-limit]", str(search.distortion_limit), "")
+    yield from ("[stack]", str(search.stack_size), "")
+    yield from ("[feature]", "UnknownWordPenalty", "WordPenalty", "PhrasePenalty", "Distortion")
+    yield (
+        f"PhraseDictionaryMemory name=TranslationModel0 num-features=4 {factors} "
+        f"path=phrase-table.gz table-limit={search.table_limit}"
+    )
+    if reordering != "none":
+        yield (
+            f"LexicalReordering name=LexicalReordering0 num-features={len(weights['reordering'])} "
+            f"{factors} type={reordering}-bidirectional-fe-allff path=reordering-table.gz"
+        )
+    yield from (f"KENLM name=LM0 factor=0 path=lm.arpa.gz order={lm.order}", "", "[weight]")
+    yield f"UnknownWordPenalty0= {weights['copied'][0]:.6g}"
+    yield from _named(weights, reordering)

@@ -1,0 +1,84 @@
+"""Preordering alone, to put in front of any translation system."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from preorder.core.graphs import chains
+from preorder.core.parallel import usable_threads
+from preorder.core.ragged import Ragged
+from preorder.core.trees import Trees
+from preorder.corpus.processor import TextProcessor
+from preorder.model import folder
+from preorder.model.batch import MAX_PIECE_LENGTH, Batch
+from preorder.reorder.interface import Preorderer, Source
+from preorder.reorder.registry import kind_named, load_preorderer
+from preorder.syntax.parser import Parser, load_parser
+
+
+@dataclass(frozen=True)
+class Reorderer:
+    """Puts source words in the target language's order. Safe to call from several threads."""
+
+    processor: TextProcessor
+    parser: Parser | None = None
+    preorderer: Preorderer | None = None
+    threads: int = 1
+
+    @staticmethod
+    def load(path: str | PathLike[str], threads: int | None = None) -> "Reorderer":
+        """Open a model folder. By default, a batch of lines is shared among all CPUs."""
+        path = Path(path)
+        name = folder.describe(path).preorderer
+        parser = path / folder.PARSER if name and kind_named(name).needs_trees else None
+        return Reorderer.from_parts(
+            path / folder.TEXT, parser, name, path / folder.PREORDERER, threads
+        )
+
+    @staticmethod
+    def from_parts(
+        text: Path,
+        parser: Path | None,
+        name: str | None,
+        preorderer: Path | None,
+        threads: int | None,
+    ) -> "Reorderer":
+        return Reorderer(
+            TextProcessor.load(text),
+            load_parser(parser) if parser else None,
+            load_preorderer(name, preorderer) if name and preorderer else None,
+            usable_threads(threads),
+        )
+
+    def reorder(self, lines: Iterable[str], pretokenized: bool = False) -> list[str]:
+        """Each line's tokens as typed, in their new order and joined by spaces."""
+        batch = Batch.read(self.processor, lines, pretokenized)
+        return [
+            " ".join(sentence.tokens[position] for position in order)
+            for sentence, order in zip(batch.sentences, self.line_orders(batch), strict=True)
+        ]
+
+    def indices(self, lines: Iterable[str], pretokenized: bool = False) -> list[list[int]]:
+        """The positions of each line's tokens, from 0, in their new order."""
+        return self.line_orders(Batch.read(self.processor, lines, pretokenized))
+
+    def line_orders(self, batch: Batch) -> list[list[int]]:
+        orders = self.piece_orders(batch, self.parse(batch)).to_lists()
+        return [
+            [start + position for start, order in pieces for position in order]
+            for pieces in batch.by_line(orders)
+        ]
+
+    def parse(self, batch: Batch) -> Trees | None:
+        """A tree for each piece, if the preorderer reads trees."""
+        return self.parser and self.parser.parse(batch.tokens, self.threads, MAX_PIECE_LENGTH)
+
+    def piece_orders(self, batch: Batch, trees: Trees | None) -> Ragged:
+        if self.preorderer is None or len(batch.words) == 0:
+            return batch.words.sentences.positions()
+        return self.preorderer.orders(Source(batch.words, trees), self.threads)
+
+    def graphs(self, batch: Batch, trees: Trees | None) -> Ragged:
+        """The decoder's input for each piece."""
+        return chains(self.piece_orders(batch, trees))

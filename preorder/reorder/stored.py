@@ -1,0 +1,16 @@
+"""Reading a preorderer's inputs from the workflow's files."""
+
+from pathlib import Path
+
+from preorder.core.text import Text
+from preorder.core.trees import Trees
+from preorder.corpus.rows import load_rows
+from preorder.reorder.interface import Source
+
+
+def load_source(corpus_source: Path, trees: Path | None, rows: Path | None) -> Source:
+    """Trees cover the text before cleaning, so that pairs can share them; `rows` were kept."""
+    parsed = Trees.load(trees) if trees else None
+    if parsed is not None and rows:
+        parsed = parsed.take(load_rows(rows))
+    return Source(Text.load(corpus_source), parsed)

@@ -1,0 +1,80 @@
+"""The `bundle` step."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from pathlib import Path
+
+from preorder import __version__
+from preorder.core import storage
+from preorder.decode.settings import SearchSettings
+from preorder.model import folder
+
+_LIBRARIES = ("numba", "numpy", "sacremoses", "stanza", "torch")
+
+
+def run(
+    text: Path,
+    table: Path,
+    lm: Path,
+    *,
+    tunings: list[Path],
+    output: Path,
+    name: str | None = None,
+    preorderer: Path | None = None,
+    parser: Path | None = None,
+    search: SearchSettings = SearchSettings(),
+    settings: str = "{}",
+    corpora: tuple[Path, ...] = (),
+) -> None:
+    """Gather a system's parts into a model folder that can be copied anywhere.
+
+    Parameters
+    ----------
+    text
+        The prepared corpus's text processor.
+    table
+        The phrase table.
+    lm
+        The language model.
+    tunings
+        Results of `tune`. For each distortion limit, the best on the dev set is kept.
+    output
+        The model folder to make.
+    name
+        Which preorderer, if any.
+    preorderer
+        Its folder.
+    parser
+        A parser folder, for a preorderer that reads trees.
+    settings
+        The settings that the system was built with, as JSON, for the record.
+    corpora
+        The files that it was built from, whose checksums are recorded.
+    """
+    runs = sorted((json.loads(path.read_bytes()) for path in tunings), key=lambda run: run["bleu"])
+    weights = {run["distortion"]: run["weights"] for run in runs}
+    provenance = {
+        "settings": json.loads(settings),
+        "versions": {"preorder": __version__} | {name: version(name) for name in _LIBRARIES},
+        "inputs": [{"name": path.name, "sha256": _sha256(path)} for path in corpora],
+    }
+    description = folder.Description(
+        preorderer=name, search=search, weights=dict(sorted(weights.items())), provenance=provenance
+    )
+    parts = {
+        folder.TEXT: text,
+        folder.PARSER: parser,
+        folder.PREORDERER: preorderer,
+        folder.TABLE: table,
+        folder.LM: lm,
+    }
+    with folder.new_model(output, description) as model:
+        for part, path in parts.items():
+            if path:
+                storage.copy(path, model / part)
+
+
+def _sha256(path: Path) -> str:
+    with (path / storage.MANIFEST if path.is_dir() else path).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

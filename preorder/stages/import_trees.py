@@ -1,0 +1,21 @@
+"""The `import-trees` step."""
+
+from pathlib import Path
+
+from preorder.core.text import Text
+from preorder.syntax.conllu import read_trees
+
+
+def run(conllu: Path, tokens: Path, *, output: Path) -> None:
+    """Take an outside parse of the training corpus's source side.
+
+    Parameters
+    ----------
+    conllu
+        The trees, in CoNLL-U.
+    tokens
+        The source side, from `tokenize`.
+    output
+        The folder to store the trees in.
+    """
+    read_trees(conllu, Text.load(tokens)).save(output)

@@ -1,0 +1,44 @@
+"""The `prepare-monolingual` step."""
+
+from pathlib import Path
+
+from preorder.core.files import read_lines
+from preorder.core.parallel import usable_threads
+from preorder.corpus.exclusions import read_exclusions, sentence_key
+from preorder.corpus.preparing import target_words
+from preorder.corpus.settings import TextSettings
+from preorder.corpus.tokenized import tokenize_lines
+
+
+def run(
+    files: list[Path],
+    *,
+    language: str,
+    output: Path,
+    exclusions: Path | None = None,
+    sets: tuple[Path, ...] = (),
+    settings: TextSettings = TextSettings(),
+    threads: int | None = None,
+) -> None:
+    """Tokenize, mask and truecase more target text for the language model.
+
+    Parameters
+    ----------
+    files
+        UTF-8 text, a sentence a line, compressed or not.
+    language
+        Its language code.
+    output
+        The folder to store the text in.
+    exclusions
+        The keys of sentences to leave out.
+    sets
+        Folders from `read-set`, whose sentences are left out too.
+    threads
+        How many processes to use; by default, one for each CPU.
+    """
+    excluded = read_exclusions(exclusions, sets) | {""}
+    lines = (line for file in files for line in read_lines(file))
+    kept = (line for line in lines if sentence_key(line) not in excluded)
+    text, _ = target_words(tokenize_lines(kept, language, settings, usable_threads(threads)))
+    text.save(output)

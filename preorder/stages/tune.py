@@ -1,0 +1,79 @@
+"""The `tune` step."""
+
+from functools import partial
+from pathlib import Path
+
+from preorder.core.checkpoints import checkpoints
+from preorder.core.digest import code_digest
+from preorder.core.files import read_lines, write_json
+from preorder.core.graphs import load_graphs
+from preorder.core.parallel import usable_threads
+from preorder.corpus.processor import TextProcessor
+from preorder.decode.features import FLAT_WEIGHTS, to_named, to_vector
+from preorder.decode.settings import SearchSettings
+from preorder.evaluate.languages import main_metric
+from preorder.lm.model import LanguageModel
+from preorder.model.dev_set import DevSet
+from preorder.phrases.table import PhraseTable
+from preorder.tune.mert import mert
+from preorder.tune.settings import MertSettings
+
+
+def run(
+    sentences: Path,
+    graphs: Path,
+    text: Path,
+    table: Path,
+    lm: Path,
+    *,
+    output: Path,
+    pair: str = "",
+    system: str = "",
+    run: int = 1,
+    search: SearchSettings = SearchSettings(),
+    settings: MertSettings = MertSettings(),
+    threads: int | None = None,
+) -> None:
+    """Tune the decoder's weights on a dev set, starting from flat ones.
+
+    Parameters
+    ----------
+    sentences
+        The dev set, from `read-set`.
+    graphs
+        The same, from `reorder-set`.
+    text
+        The prepared corpus's text processor.
+    table
+        The phrase table.
+    lm
+        The language model.
+    output
+        The JSON file for the best weights that were decoded, and for every iteration's.
+    pair
+        A label for the result.
+    system
+        A label for the result.
+    run
+        The number of this tuning run, which varies the seed.
+    threads
+        The most threads to use; all CPUs by default.
+    """
+    processor, threads = TextProcessor.load(text), usable_threads(threads)
+    metric = settings.metric or main_metric(processor.target_language)
+    dev = DevSet(
+        processor,
+        list(read_lines(sentences / "source.txt")),
+        [list(read_lines(file)) for file in sorted(sentences.glob("reference-*.txt"))],
+        load_graphs(graphs)[0],
+        PhraseTable.load(table),
+        characters=metric == "char-bleu",
+    )
+    decode = partial(dev.decode, LanguageModel.load(lm), search, settings.nbest, threads)
+    inputs, recipe = (sentences, graphs, text, table, lm), (search, settings, code_digest(__name__))
+    with checkpoints(output, inputs, recipe) as resume:
+        trials = mert(decode, to_vector(FLAT_WEIGHTS), settings, run, threads, resume)
+        named = [{"bleu": trial.bleu, "weights": to_named(trial.weights)} for trial in trials]
+        best = named[max(range(len(trials)), key=lambda index: trials[index].bleu)]
+        labels = {"pair": pair, "system": system, "distortion": search.distortion_limit, "run": run}
+        write_json(output, {**labels, "metric": metric, **best, "trials": named})

@@ -1,0 +1,87 @@
+"""The options of the steps that take more than a line to say."""
+
+from preorder.core.storage import checksum
+from preorder.tune.settings import MertSettings
+
+
+def tokenized_files(plan, side):
+    return plan.files(plan.pair.train, side)
+
+
+def tokenize_options(plan, side):
+    return plan.tokenizing(side) | {"code": [tokenizer_module(plan.languages.of(side))]}
+
+
+def parser_files(wildcards):
+    """The shipped parser is left out, so that moving or reinstalling the package reruns nothing."""
+    files = parser_sources.input_files(project.parsers[wildcards.key].pair.parser)
+    return [file for file in files if PACKAGE not in file.parents]
+
+
+def parser_options(wildcards):
+    pair = project.parsers[wildcards.key].pair
+    shipped = set(parser_sources.input_files(pair.parser)) - set(parser_files(wildcards))
+    data = "".join(map(checksum, shipped))
+    return {"language": pair.source, "settings": pair.parser, "data": data}
+
+
+def parse_options(wildcards):
+    pair = project.parses[wildcards.text, wildcards.parse].pair
+    return {
+        "shard": wildcards.shard,
+        "shards": wildcards.shards,
+        "max_length": pair.cleaning.max_length,
+        "code": parser_sources.code_modules(pair.parser),
+    }
+
+
+def shards(wildcards):
+    count = project.parses[wildcards.text, wildcards.parse].shard_count
+    return expand(rules.parse.output[0], shard=range(count), shards=count, **wildcards)
+
+
+def training_options(wildcards):
+    kind = PREORDERERS[wildcards.preorderer]
+    settings = getattr(pair(wildcards), kind.section)
+    return {"name": wildcards.preorderer, "settings": settings, "code": [kind.trainer]}
+
+
+def reorderer_options(wildcards):
+    system = SYSTEMS[wildcards.system]
+    code = [tokenizer_module(pair(wildcards).source)]
+    if system.preorderer:
+        code.append(PREORDERERS[system.preorderer].module)
+    if system.needs_trees:
+        code += parser_sources.code_modules(pair(wildcards).parser)
+    return {"name": system.preorderer, "code": code}
+
+
+def gold_options(wildcards):
+    return reorderer_options(wildcards) | {
+        "aligner": plan(wildcards).aligner("original"),
+        "heuristic": pair(wildcards).alignment.symmetrization,
+        "pair": wildcards.pair,
+        "system": wildcards.system,
+    }
+
+
+def tuning_options(wildcards):
+    tuning = pair(wildcards).tuning
+    return {
+        "pair": wildcards.pair,
+        "system": wildcards.system,
+        "run": wildcards.run,
+        "search": plan(wildcards).search(wildcards.limit, tuning.stack_size),
+        "settings": steps.within(tuning, MertSettings),
+        "code": list(map(tokenizer_module, plan(wildcards).languages)),
+    }
+
+
+def bundle_options(wildcards):
+    its_plan, system = plan(wildcards), wildcards.system
+    stack_size = its_plan.pair.decoding.stack_sizes[0]
+    return {
+        "name": SYSTEMS[system].preorderer,
+        "search": its_plan.search(its_plan.limits(system)[0], stack_size),
+        "settings": its_plan.provenance(system),
+    }
