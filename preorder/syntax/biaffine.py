@@ -13,16 +13,23 @@ from preorder.core.trees import ROOT
 # The two kinds of span from a head to another word. An arc span ends at a dependent of the head
 # whose far side is still open; a complete span holds all of the head's descendants on that side.
 _ARC, _COMPLETE = 0, 1
+_LANES = 32  # a vectorized loop takes this many floats at a time, and any others one by one
 _SPAN = np.dtype([("kind", np.int64), ("head", np.int64), ("end", np.int64)])
 
 
-def best_classes(
-    first: np.ndarray, second: np.ndarray, weights: np.ndarray, bias: np.ndarray
-) -> np.ndarray:
-    """For each row, the class `c` with the highest `first @ weights[:, :, c] @ second + bias`."""
-    scores = np.tile(bias, (len(first), 1))
-    _add_class_scores(first, second, weights, scores, np.empty(second.shape[1], np.int64))
-    return scores.argmax(axis=1).astype(np.int32)
+class Classifier:
+    """Picks the class `c` with the highest `first @ weights[:, :, c] @ second + bias[c]`."""
+
+    def __init__(self, weights: np.ndarray, bias: np.ndarray) -> None:
+        padding = (0, -len(bias) % _LANES)
+        self._weights = np.ascontiguousarray(np.pad(weights, ((0, 0), (0, 0), padding)))
+        self._bias = np.pad(bias, padding, constant_values=-np.inf)
+
+    def __call__(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        scores = np.tile(self._bias, (len(first), 1))
+        live = Ragged.from_lengths(second.nonzero()[1].copy(), np.count_nonzero(second, axis=1))
+        _add_class_scores(first, second, live, self._weights, scores)
+        return scores.argmax(axis=1).astype(np.int32)
 
 
 def best_heads(dependents: np.ndarray, heads: np.ndarray, sentences: Ragged) -> np.ndarray:
@@ -42,16 +49,12 @@ def best_heads(dependents: np.ndarray, heads: np.ndarray, sentences: Ragged) -> 
 
 @hot
 def _add_class_scores(
-    first: np.ndarray, second: np.ndarray, weights: np.ndarray, scores: np.ndarray, live: np.ndarray
+    first: np.ndarray, second: np.ndarray, live: Ragged, weights: np.ndarray, scores: np.ndarray
 ) -> None:
-    for row in range(len(scores)):
-        live_count = 0
-        for j in range(second.shape[1]):
-            live[live_count] = j
-            live_count += second[row, j] != 0
-        for i in range(first.shape[1]):
+    for i in range(first.shape[1]):  # outermost, so that its weights stay in the cache
+        for row in range(len(scores)):
             if first[row, i] != 0:
-                for j in live[:live_count]:
+                for j in live.values[live.offsets[row] : live.offsets[row + 1]]:
                     _add_scaled(scores[row], first[row, i] * second[row, j], weights[i, j])
 
 

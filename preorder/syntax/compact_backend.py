@@ -9,7 +9,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.storage import Stored
 from preorder.core.text import Text
 from preorder.core.trees import Trees
-from preorder.syntax.biaffine import best_classes, best_heads
+from preorder.syntax.biaffine import Classifier, best_heads
 from preorder.syntax.compact_model import (
     RESERVED,
     ROOT_ID,
@@ -83,16 +83,16 @@ class _Tagger(_Network):
         self._classify = Linear.named(weights, "upos_clf")
         self._fine_hidden = Linear.named(weights, "tag_hid.xpos")
         fine = part(weights, "tag_clf.xpos.W_bilin")
-        self._fine_weights = fine["weight"][len(RESERVED) :].transpose(1, 2, 0).copy()
-        self._fine_bias = fine["bias"][len(RESERVED) :]
+        self._classify_finely = Classifier(
+            fine["weight"][len(RESERVED) :].transpose(1, 2, 0), fine["bias"][len(RESERVED) :]
+        )
 
     def tag(self, vectors: np.ndarray, sentences: Ragged) -> tuple[np.ndarray, np.ndarray]:
         states = self._encode(vectors, sentences)
         scores = self._classify(np.maximum(self._hidden(states), 0))
         tags = scores[:, len(RESERVED) :].argmax(axis=1) + len(RESERVED)
         given = _with_ones(self._weights["upos_emb.weight"][tags])
-        features = _features(self._fine_hidden, states)
-        fine_tags = best_classes(features, given, self._fine_weights, self._fine_bias)
+        fine_tags = self._classify_finely(_features(self._fine_hidden, states), given)
         return tags, fine_tags + len(RESERVED)
 
 
@@ -101,11 +101,12 @@ class _ArcScorer(_Network):
         super().__init__(weights, "parserlstm")
         self._dependent = Linear.named(weights, "unlabeled.W1")
         self._head = Linear.named(weights, "unlabeled.W2")
-        # The roles are those of the stored rows, which alone share a power of two.
-        self._sought = Linear(weights["unlabeled.scorer.W_bilin.weight"][:, :, 0])
+        # Applied to the head, because only that way do the stored rows become outputs.
+        self._offer = Linear(weights["unlabeled.scorer.W_bilin.weight"][:, :, 0])
         self._label_dependent = Linear.named(weights, "deprel.W1")
         self._label_head = Linear.named(weights, "deprel.W2")
-        self._labels = part(weights, "deprel.scorer.W_bilin")
+        labels = part(weights, "deprel.scorer.W_bilin")
+        self._label = Classifier(labels["weight"], labels["bias"])
 
     def attach(
         self, vectors: np.ndarray, forms: Ragged, tags: np.ndarray, fine_tags: np.ndarray
@@ -122,13 +123,11 @@ class _ArcScorer(_Network):
         classes += self._weights["xpos_emb.weight"][np.insert(fine_tags, starts, ROOT_ID)]
         states = self._encode(np.hstack([words, lemmas, classes, spellings]), rooted)
 
-        offered = self._sought(_features(self._head, states))
+        offered = self._offer(_features(self._head, states))
         heads = best_heads(_features(self._dependent, states), offered, rooted)
-        labels = best_classes(
+        labels = self._label(
             _features(self._label_dependent, states[is_word]),
             _features(self._label_head, states[(rooted.row_starts() + heads)[is_word]]),
-            self._labels["weight"],
-            self._labels["bias"],
         )
         return heads[is_word] - 1, labels + len(RESERVED)
 

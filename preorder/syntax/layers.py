@@ -11,6 +11,7 @@ import numpy as np
 
 from preorder.core.ragged import Ragged
 from preorder.syntax.compact_model import WEIGHT_BITS, Weights, part
+from preorder.syntax.gates import add_gated, advance_cells, scale_by_sigmoid
 
 _FLOAT32_BITS = 24
 
@@ -63,25 +64,18 @@ class Lstm:
     """One direction of one layer."""
 
     def __init__(self, weights: Weights, suffix: str, hidden: np.ndarray, cell: np.ndarray) -> None:
-        # sigmoid(x) = (1 + tanh(x / 2)) / 2, so one tanh serves all of PyTorch's four blocks.
-        halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), hidden.size)
         bias = weights[f"bias_ih_{suffix}"] + weights[f"bias_hh_{suffix}"]
-        self._input = Linear(weights[f"weight_ih_{suffix}"] * halves[:, None], bias * halves)
-        self._recurrent = Linear(weights[f"weight_hh_{suffix}"] * halves[:, None])
+        self._input = Linear(weights[f"weight_ih_{suffix}"], bias)
+        self._recurrent = Linear(weights[f"weight_hh_{suffix}"])
         self._first_feedback, self._first_cell = self._recurrent(hidden), cell
 
     def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
         driven = self._input(inputs)
-        size = self._first_cell.size
-        outputs = np.empty((len(inputs), size), np.float32)
-        feedback, cell = self._first_feedback, self._first_cell
+        feedback = self._first_feedback.repeat(steps.bounds[1], axis=0)
+        cells = self._first_cell.repeat(steps.bounds[1], axis=0)
+        outputs = np.empty((len(inputs), cells.shape[1]), np.float32)
         for start, stop in pairwise(steps.bounds):
-            blocks = driven[start:stop]
-            blocks += feedback[: stop - start]
-            np.tanh(blocks, out=blocks)
-            admit, keep, news, show = blocks.reshape(-1, 4, size).transpose(1, 0, 2).copy()
-            cell = ((keep + 1) * cell[: stop - start] + (admit + 1) * news) * 0.5
-            outputs[start:stop] = (show + 1) * np.tanh(cell) * 0.5
+            advance_cells(driven[start:stop], feedback, cells, outputs[start:stop])
             feedback = self._recurrent(outputs[start:stop], below_one=True)
         return outputs
 
@@ -100,7 +94,7 @@ class HighwayLayer:
     def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
         backward = self._backward(inputs[steps.mirror], steps)[steps.mirror]
         outputs = np.hstack([self._forward(inputs, steps), backward])
-        outputs += _sigmoid(self._gate(inputs)) * np.tanh(self._highway(inputs))
+        add_gated(outputs, self._gate(inputs), self._highway(inputs))
         return outputs
 
 
@@ -132,12 +126,8 @@ class SpellingEncoder:
     def __call__(self, spellings: Ragged) -> np.ndarray:
         steps = Steps.of(spellings)
         states = self._lstm(self._embeddings[spellings.values[steps.items]], steps)
-        states *= _sigmoid(self._attention(states, below_one=True))
+        scale_by_sigmoid(states, self._attention(states, below_one=True))
         sums = np.zeros((spellings.row_count, states.shape[1]), np.float32)
         for start, stop in pairwise(steps.bounds):
             sums[: stop - start] += states[start:stop]
         return self._output(sums)[np.argsort(steps.items[: spellings.row_count])]
-
-
-def _sigmoid(values: np.ndarray) -> np.ndarray:
-    return (np.tanh(values * 0.5) + 1) * 0.5

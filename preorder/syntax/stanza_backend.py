@@ -77,7 +77,7 @@ def _word(word: Any) -> Word:
 
 
 def _choose(offered: dict[str, Any], package: str, language: str) -> dict[str, str]:
-    """Each processor's model in a package such as `default`, or of one name such as `gsd_charlm`."""
+    """The models in a package such as `default`, or of one name such as `gsd_charlm`."""
     packages = offered.get("packages", {})
     named = packages.get(package) or {
         processor: package
