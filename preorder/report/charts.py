@@ -77,13 +77,14 @@ def crossings_by_pair(crossings: pd.DataFrame, systems: Iterable[str], palette: 
     table = crossings.pivot(index="pair", columns="system", values="crossings")
     table = table.loc[table.max(axis="columns").sort_values(ascending=False).index]
     axes = _new_axes(_FULL_WIDTH if len(table) > 2 else _HALF_WIDTH, "", "crossings per word")
-    width = 0.8 / len(table.columns)
+    width = 0.8 / max(len(table.columns), 4)
     for place, system in enumerate(systems):
-        places = np.arange(len(table)) - 0.4 + (place + 0.5) * width
+        places = np.arange(len(table)) + (place - (len(table.columns) - 1) / 2) * width
         bars = axes.bar(places, table[system], 0.9 * width, color=palette.colours[system])
         if table.size <= 40:  # more labels would overlap
             axes.bar_label(bars, fmt="{:.2f}" if table.size <= 20 else "{:.1f}", size=9, padding=2)
     axes.set_xticks(range(len(table)), table.index)
+    axes.set_xlim(-0.5, len(table) - 0.5)
     axes.margins(y=0.1)
     axes.grid(False, axis="x")
     return _svg(axes)

@@ -1,7 +1,6 @@
 """Time and memory by stage, from the last line of each job's log."""
 
 import re
-from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -13,17 +12,17 @@ _FINISHED = re.compile(
 )
 
 
-def stage_costs(logs: Path, pairs: Collection[str]) -> pd.DataFrame:
+def stage_costs(logs: Path) -> pd.DataFrame:
     """A row for each pair and stage, costliest first. Jobs that did not finish are left out.
 
-    Logs are at `<stage>/<pair or other key>...`. A lone pair is charged with every job.
+    Logs are at `<stage>/<key>...`. A key is a pair's name if a folder beside `logs` has that name.
     """
-    otherwise = next(iter(pairs)) if len(pairs) == 1 else SHARED
     jobs = []
     for log in sorted(logs.glob("*/**/*.log")):
         stage, key, *_ = log.relative_to(logs).with_suffix("").parts
         if finished := _FINISHED.search(log.read_bytes()):
-            jobs.append([key if key in pairs else otherwise, stage, *map(float, finished.groups())])
+            pair = key if (logs.parent / key).is_dir() else SHARED
+            jobs.append([pair, stage, *map(float, finished.groups())])
     table = pd.DataFrame(jobs, columns=["pair", "stage", "seconds", "cpu_seconds", "megabytes"])
     totals = table.groupby(["pair", "stage"], as_index=False).agg(
         jobs=("seconds", "size"),

@@ -43,8 +43,7 @@ def render(findings: Findings) -> str:
         [*comparison["system"], *crossings["system"], *(each["system"] for each in tunings)],
         [*comparison["distortion"], *(each["distortion"] for each in tunings)],
     )
-    names = list(comparison["pair"].unique())
-    stages, outputs = costs.stage_costs(findings.logs, names), first_runs(findings.translations)
+    stages, outputs = costs.stage_costs(findings.logs), first_runs(findings.translations)
 
     def pair(name: str) -> dict[str, Any]:
         rows = advice.with_advice(_of(name, comparison))
@@ -66,7 +65,7 @@ def render(findings: Findings) -> str:
     worst_first = held_out.groupby("system")["crossings"].mean().sort_values(ascending=False).index
     template = _environment().get_template("report.html")
     return template.render(
-        pairs=[pair(name) for name in names],
+        pairs=[pair(name) for name in comparison["pair"].unique()],
         palette=palette,
         crossings=crossings,
         crossing_systems=worst_first,

@@ -25,11 +25,10 @@ def test_speed_decides_only_among_the_best(metric, advised):
 
 
 def test_costs_add_up_by_pair_and_stage(project):
-    assert stage_costs(project["logs"], ["en-es", "en-ja"]).to_numpy().tolist() == [
+    assert stage_costs(project["logs"]).to_numpy().tolist() == [
         ["en-es", "tune", 2, 80, 150, 512],
         [SHARED, "parse", 1, 40, 75, 900],
     ]
-    assert set(stage_costs(project["logs"], ["en-es"])["pair"]) == {"en-es"}
 
 
 def test_paper_tables_set_the_smallest_stack_against_the_largest(project):
