@@ -66,19 +66,20 @@ def list_templates() -> np.ndarray:
 def train(training: Training, settings: LinearSettings) -> SwapRegression:
     samples = label_pairs(training, settings.samples)
     log.info("%d sibling pairs, %.1f%% swap", len(samples.swapped), 100 * samples.swapped.mean())
-    samples = thin(samples, samples.weights, settings.fitted_pairs, settings.seed)
-    return _fit(samples, settings)
+    return _fit(thin(samples, settings.fitted_pairs, settings.seed), settings)
 
 
-def thin(samples: Samples, priorities: np.ndarray, limit: int, seed: int) -> Samples:
-    """Priority sampling (Duffield et al. 2007): `limit` samples, weighted to stand for them all."""
-    if len(priorities) <= limit:
+def thin(samples: Samples, limit: int, seed: int) -> Samples:
+    """Priority sampling: keep `limit` samples, the heavy ones first, weighted to stand for all."""
+    if len(samples.weights) <= limit:
         return samples
-    draws = priorities / (1 - np.random.default_rng(seed).random(len(priorities)))
-    threshold = np.partition(draws, -limit - 1)[-limit - 1]
-    kept = draws > threshold
-    weights = samples.weights[kept] * np.maximum(1, threshold / priorities[kept])
-    return Samples(samples.space, samples.features[kept], samples.swapped[kept], weights)
+    priorities = samples.weights / (1 - np.random.default_rng(seed).random(len(samples.weights)))
+    threshold = np.partition(priorities, -limit - 1)[-limit - 1]
+    kept = priorities > threshold
+    weights = np.maximum(samples.weights[kept], threshold)
+    return Samples(
+        samples.space, samples.features[kept], samples.swapped[kept], weights / weights.mean()
+    )
 
 
 def _fit(samples: Samples, settings: LinearSettings) -> SwapRegression:

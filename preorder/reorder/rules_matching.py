@@ -7,11 +7,11 @@ Ids count from 1. A 0 is an unknown value in a tree, and no condition in a rule.
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from preorder.core.compiled import hot, inline, kernel
 from preorder.core.text import Text, Vocabulary
 from preorder.core.trees import ROOT, Trees
-from preorder.reorder.key_table import scramble
 from preorder.reorder.siblings import Siblings
 
 MAX_WIDTH = 4
@@ -21,10 +21,10 @@ TAG, FINE_TAG, LABEL = TRAITS = range(3)
 TRAIT_BITS = 16
 TRAIT_MASK = (1 << TRAIT_BITS) - 1
 HEAD = TRAIT_MASK  # the label of a node's own leaf
+_INDEXED_IDS = 64  # of each trait; further ones share their rows of the index
 
 RULE = np.dtype(
     [
-        ("signature", "i8"),  # bits that the signature of any matching node has
         ("masks", "i8", PLACES),  # the traits that it asks about at each place
         ("traits", "i8", PLACES),  # and what they must be
         ("width", "i8"),
@@ -50,7 +50,7 @@ TREE_CHILD = np.dtype([("traits", "i8"), ("origin", "i8")])  # its index before 
 class Forest(NamedTuple):
     nodes: np.ndarray  # with their children's `start` and `stop`
     children: np.ndarray  # in their present order
-    signatures: np.ndarray  # a Bloom filter of the traits at each node, to pass over most at once
+    bitsets: np.ndarray  # the index: for each condition, a bit for each node that may meet it
 
 
 def trait_columns(trees: Trees) -> tuple[Text, ...]:
@@ -78,28 +78,46 @@ def plant_forest(trees: Trees, siblings: Siblings, vocabularies: list[Vocabulary
     children["traits"], children["origin"] = traits[siblings.children["word"]], range(len(children))
     own_leaves = siblings.children["word"] == np.repeat(words, nodes["stop"] - nodes["start"])
     children["traits"][own_leaves] |= HEAD << LABEL * TRAIT_BITS
-    return Forest(nodes, children, _sign_nodes(nodes, children))
+    return index_forest(nodes, children)
 
 
 @kernel
-def _sign_nodes(nodes: np.ndarray, children: np.ndarray) -> np.ndarray:
-    signatures = np.empty(len(nodes), np.int64)
-    for index, node in enumerate(nodes):
-        signatures[index] = signature(node.parent_traits, PARENT) | signature(node.traits, NODE)
-        for child in range(node.start, node.stop):
-            signatures[index] |= signature(children[child].traits, FIRST_CHILD)
-    return signatures
+def index_forest(nodes: np.ndarray, children: np.ndarray) -> Forest:
+    rows = (FIRST_CHILD + 1) * (LABEL + 1) * _INDEXED_IDS
+    index = np.zeros((rows, (len(nodes) + 63) // 64), np.int64)
+    for number, node in enumerate(nodes):
+        block, bit = number // 64, 1 << number % 64
+        for trait in range(LABEL + 1):
+            index[_index_row(PARENT, trait, node.parent_traits), block] |= bit
+            index[_index_row(NODE, trait, node.traits), block] |= bit
+            for child in range(node.start, node.stop):
+                index[_index_row(FIRST_CHILD, trait, children[child].traits), block] |= bit
+    return Forest(nodes, children, index)
 
 
 @inline
-def signature(traits: int, place: int) -> int:
-    """One bit for each known trait. Children get the same bits wherever they stand."""
-    bits = 0
-    for trait in range(LABEL + 1):
-        value = traits & TRAIT_MASK << trait * TRAIT_BITS
-        if value:
-            bits |= 1 << (scramble(scramble(value) ^ min(place, FIRST_CHILD)) >> 57)
-    return bits
+def _index_row(place: int, trait: int, traits: int) -> int:
+    """Children share their rows wherever they stand, so the index holds as they move."""
+    group = min(place, FIRST_CHILD) * (LABEL + 1) + trait
+    return group * _INDEXED_IDS + (traits >> trait * TRAIT_BITS) % _INDEXED_IDS
+
+
+@kernel
+def candidate_nodes(forest: Forest, rule: np.record) -> np.ndarray:
+    """The nodes, in order, that the index can't rule out. The rule needs a condition."""
+    blocks = np.full(forest.bitsets.shape[1], -1, np.int64)
+    for place in range(PLACES):
+        for trait in range(LABEL + 1):
+            if rule.masks[place] >> trait * TRAIT_BITS & TRAIT_MASK:
+                row = _index_row(place, trait, rule.traits[place])
+                for block in range(len(blocks)):
+                    blocks[block] &= forest.bitsets[row, block]
+    found, count = np.empty(len(forest.nodes), np.int32), 0
+    for block, bits in enumerate(blocks):
+        while bits:
+            found[count] = 64 * block + trailing_zeros(bits)
+            bits, count = bits & bits - 1, count + 1
+    return found[:count]
 
 
 @inline
@@ -125,16 +143,13 @@ def apply_rules(forest: Forest, rules: np.ndarray) -> None:
     """Each rule in turn permutes its windows from left to right, skipping those that overlap."""
     scratch = np.empty(MAX_WIDTH, TREE_CHILD)
     for rule in rules:
-        _apply(forest, rule, scratch)
+        _apply(forest, rule, candidate_nodes(forest, rule), scratch)
 
 
 @hot
-def _apply(forest: Forest, rule: np.record, scratch: np.ndarray) -> None:
-    wanted = rule.signature
-    for index in range(len(forest.nodes)):
-        if forest.signatures[index] & wanted != wanted:
-            continue
-        node = forest.nodes[index]
+def _apply(forest: Forest, rule: np.record, candidates: np.ndarray, scratch: np.ndarray) -> None:
+    for candidate in candidates:
+        node = forest.nodes[candidate]
         window = next_match(forest, rule, node, node.start)
         while window >= 0:
             for child in range(rule.width):

@@ -17,12 +17,10 @@ from preorder.reorder.rules_matching import (
     MAX_WIDTH,
     NODE,
     PARENT,
-    PLACES,
     RULE,
     TRAIT_BITS,
     TRAIT_MASK,
     Forest,
-    signature,
 )
 from preorder.reorder.rules_scoring import Stakes, swap_gain
 from preorder.reorder.settings import RulesSettings
@@ -58,7 +56,9 @@ def propose(
 
     rules = np.concatenate(list(map_in_order(from_template, templates, threads)))
     conditions = np.bitwise_count(rules["masks"]).sum(axis=1)
-    return rules[np.lexsort((conditions, -rules["saved"]))]
+    # By savings alone, broad rules that gain by chance would crowd out the reliable ones.
+    reliability = (rules["helped"] - rules["hurt"]) / (rules["helped"] + rules["hurt"])
+    return rules[np.lexsort((conditions, -rules["saved"] * reliability))]
 
 
 def _draw_template(settings: RulesSettings, random: np.random.Generator) -> tuple[int, ...]:
@@ -113,7 +113,6 @@ def _group_rules(windows: _Windows, masks: np.ndarray) -> np.ndarray:
     rules["permutation"][:, :width] = windows.orders[effects["order"][chosen]]
     for field in ("saved", "helped", "hurt"):
         rules[field] = effects[field][chosen]
-    _sign(rules)
     return rules
 
 
@@ -156,10 +155,3 @@ def _best_effects(windows: _Windows, groups: np.ndarray, count: int) -> np.ndarr
         effect["helped"] += saved > 0
         effect["hurt"] += saved < 0
     return effects
-
-
-@hot
-def _sign(rules: np.ndarray) -> None:
-    for rule in rules:
-        for place in range(PLACES):
-            rule.signature |= signature(rule.traits[place], place)

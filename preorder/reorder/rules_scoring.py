@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import hot, inline
-from preorder.reorder.rules_matching import Forest, next_match
+from preorder.reorder.rules_matching import Forest, candidate_nodes, next_match
 
 
 class Stakes(NamedTuple):
@@ -23,15 +23,19 @@ def swap_gain(forest: Forest, stakes: Stakes, left: int, right: int) -> int:
     return gain if first < second else -gain
 
 
-@hot
 def measure(forest: Forest, stakes: Stakes, rule: np.record) -> tuple[int, int, int]:
     """The crossings that a rule would save, and the sentences that it would help and hurt."""
+    return _measure(forest, stakes, rule, candidate_nodes(forest, rule))
+
+
+@hot
+def _measure(
+    forest: Forest, stakes: Stakes, rule: np.record, candidates: np.ndarray
+) -> tuple[int, int, int]:
     saved = helped = hurt = in_sentence = 0
-    sentence, wanted = -1, rule.signature
-    for index in range(len(forest.nodes)):
-        if forest.signatures[index] & wanted != wanted:
-            continue
-        node = forest.nodes[index]
+    sentence = -1
+    for candidate in candidates:
+        node = forest.nodes[candidate]
         if node.sentence != sentence:
             helped, hurt = helped + (in_sentence > 0), hurt + (in_sentence < 0)
             sentence, in_sentence = node.sentence, 0

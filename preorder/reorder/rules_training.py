@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from itertools import cycle, islice
 
 import numpy as np
 from tqdm import tqdm
@@ -11,7 +10,14 @@ from preorder.core.text import Vocabulary
 from preorder.reorder.crossings import crossings_saved
 from preorder.reorder.interface import Training
 from preorder.reorder.rules import RuleList
-from preorder.reorder.rules_matching import RULE, Forest, apply_rules, plant_forest, trait_columns
+from preorder.reorder.rules_matching import (
+    RULE,
+    Forest,
+    apply_rules,
+    index_forest,
+    plant_forest,
+    trait_columns,
+)
 from preorder.reorder.rules_proposals import propose
 from preorder.reorder.rules_scoring import Stakes, measure
 from preorder.reorder.settings import RulesSettings
@@ -30,12 +36,11 @@ def train(training: Training, settings: RulesSettings) -> RuleList:
     rows = random.permutation(len(training.source))[: settings.sentences]
     forest, stakes = _aligned_forest(training, rows, vocabularies)
 
-    starts = range(0, max(len(rows), 1), settings.sample)
     kept = [np.empty(0, RULE)]
-    for start in tqdm(islice(cycle(starts), settings.rounds), total=settings.rounds, mininterval=5):
-        first = max(0, min(start, len(rows) - settings.sample))
+    for _ in tqdm(range(settings.rounds), unit="round", mininterval=5):
+        first = random.integers(max(len(rows) - settings.sample, 0) + 1)
         part = slice(*np.searchsorted(forest.nodes["sentence"], [first, first + settings.sample]))
-        sample = Forest(forest.nodes[part], forest.children, forest.signatures[part])
+        sample = index_forest(forest.nodes[part], forest.children)
         proposals = propose(sample, stakes, settings, random, training.threads)
         kept += _apply_helpful(proposals[: settings.proposals], sample, forest, stakes, settings)
 
@@ -57,9 +62,9 @@ def _aligned_forest(
     gains = np.concatenate(list(parts)).astype(np.int32)
     siblings = find_siblings(source.parsed.heads)
     first_pairs = np.searchsorted(siblings.pairs["left"], np.arange(len(siblings.children)))
-    nodes, children, signatures = plant_forest(source.parsed, siblings, vocabularies)
+    nodes, children, _ = plant_forest(source.parsed, siblings, vocabularies)
     at_stake = np.bincount(siblings.pairs["node"][gains != 0], minlength=len(nodes)) > 0
-    return Forest(nodes[at_stake], children, signatures[at_stake]), Stakes(gains, first_pairs)
+    return index_forest(nodes[at_stake], children), Stakes(gains, first_pairs)
 
 
 def _apply_helpful(
@@ -67,7 +72,8 @@ def _apply_helpful(
 ) -> Iterator[np.ndarray]:
     """Apply and yield each proposal that helps the whole forest as the earlier ones left it."""
     for index, rule in enumerate(proposals):
-        if measure(sample, stakes, rule)[0] < _FRESH_SHARE * rule["saved"]:
+        saved, helped, hurt = measure(sample, stakes, rule)
+        if saved < _FRESH_SHARE * rule["saved"] or helped < settings.help_ratio * hurt:
             continue
         saved, helped, hurt = measure(forest, stakes, rule)
         if saved > 0 and helped >= max(settings.min_helped, settings.help_ratio * hurt):

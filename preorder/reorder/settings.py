@@ -51,7 +51,7 @@ class LinearSettings(Settings):
     samples and weighted to stand for them all."""
     min_count: int = Field(5, ge=1)
     """A conjunction of features must occur in this many of those pairs."""
-    cost: float = Field(0.1, gt=0)
+    cost: float = Field(0.15, gt=0)
     """LIBLINEAR's C. A lower cost of errors leaves fewer conjunctions with a weight."""
     tolerance: float = Field(0.005, gt=0)
     """LIBLINEAR's stopping tolerance."""
@@ -68,13 +68,13 @@ class RulesSettings(Settings):
     """The sentences that a round proposes rules from. They are judged on all the sentences."""
     templates: int = Field(150, ge=1)
     """How many random choices of a window's width and of what to ask about it a round tries."""
-    proposals: int = Field(2000, ge=1)
+    proposals: int = Field(1000, ge=1)
     """The most rules that a round judges."""
     window: int = Field(4, ge=2, le=4)
     """The most adjacent children that a rule permutes."""
     conditions: int = Field(5, ge=1, le=18)
     """The most tags and labels that a rule asks about."""
-    help_ratio: float = Field(2, ge=1)
+    help_ratio: float = Field(1.5, ge=1)
     """A rule must help this many times as many sentences as it hurts."""
     min_helped: int = Field(10, ge=1)
     """A rule must help this many sentences."""

@@ -40,13 +40,12 @@ def test_log_odds_sum_the_weights_of_the_conjunctions_present():
     assert model.log_odds(samples.features) == pytest.approx(expected, abs=1e-4)
 
 
-def test_thinned_samples_weigh_as_much_as_all():
+def test_thinning_keeps_each_label_s_share_of_the_weight():
     samples = label_pairs(verb_final_training(1000), LinearSettings().samples)
-    thinned = thin(samples, np.where(samples.swapped, 5.0, 1.0), 2000, seed=0)
+    thinned = thin(samples, 2000, seed=0)
     assert len(thinned.swapped) == 2000
-    for label in (False, True):
-        whole, part = (each.weights[each.swapped == label].sum() for each in (samples, thinned))
-        assert part == pytest.approx(whole, rel=0.1)
+    whole, part = (np.average(each.swapped, weights=each.weights) for each in (samples, thinned))
+    assert part == pytest.approx(whole, abs=0.02)
 
 
 def test_threads_do_not_change_the_bytes(tmp_path):
