@@ -1,9 +1,11 @@
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests import toy_project
-from tests.commands import snakemake
+from tests.commands import preorder, snakemake
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +41,21 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "built" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("built"))
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo, built. It downloads its corpus, so only slow tests use it."""
+    folder = tmp_path_factory.mktemp("demo")
+    preorder("init", folder)
+    snakemake(folder, "--cores", 32, "all")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)

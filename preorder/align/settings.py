@@ -16,8 +16,8 @@ class AlignerSettings(Settings):
     """What aligns the words. The two outside programs must be installed, and bring their own
     models. eflomal samples without a seed, so its links differ from run to run."""
 
-    model: Literal["fast_align", "hmm"] = "fast_align"
-    """The built-in program's model. `hmm` is slower, and finds better links."""
+    model: Literal["hmm", "fast_align"] = "hmm"
+    """The built-in program's model. fast_align's takes half the time, and finds worse links."""
 
     diagonal: bool = True
     """Whether fast_align's model favours links near the diagonal, which hides long reorderings.

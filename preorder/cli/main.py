@@ -16,6 +16,8 @@ _COMMANDS = {
     "init": ("project:init", "Start a project: a config and a Snakefile."),
     "translate": ("translate:translate", "Translate standard input, line by line."),
     "reorder": ("translate:reorder", "Put standard input in the target language's word order."),
+    "explain": ("explain:explain", "Show how a sentence is reordered and translated."),
+    "serve": ("serve:serve", "Serve models through LibreTranslate's API and a page."),
     "import-moses": ("convert:import_moses", "Make a model from a moses.ini and its tables."),
     "export-moses": ("convert:export_moses", "Write a model in Moses's formats."),
     "show": ("convert:show", "Print a step's output in the field's text format."),

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from preorder.cli.streams import input_batches, print_lines
+from preorder.core.errors import PreorderError
+from preorder.model.catalogs import fill_catalog
 from preorder.model.moses import nbest_line
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
@@ -17,6 +19,8 @@ def translate(
     distortion_limit: int | None = None,
     stack_size: int | None = None,
     nbest: int | None = None,
+    glossary: Path | None = None,
+    po: Path | None = None,
     pretokenized: bool = False,
     encoding: str = "utf-8",
     threads: int | None = None,
@@ -26,6 +30,7 @@ def translate(
     ```
     echo 'The file was not found.' | preorder translate results/en-ja/neural/model
     preorder translate results/en-ja/neural/model --nbest 10 < text.en > text.nbest
+    preorder translate results/en-ja/neural/model --glossary terms.tsv --po ja.po > filled.po
     ```
 
     Parameters
@@ -38,6 +43,11 @@ def translate(
         Hypotheses kept for each number of translated words. Smaller is faster.
     nbest
         Write this many distinct translations of each line, in Moses's n-best format.
+    glossary
+        A file of terms whose translation is forced: a term, a tab and its translation a line.
+    po
+        In place of reading standard input, write this gettext catalog with its empty entries
+        translated and marked fuzzy.
     pretokenized
         Split the input at white space only, and leave the output as tokens.
     encoding
@@ -45,16 +55,29 @@ def translate(
     threads
         The most threads to use; all CPUs by default.
     """
+    if po and nbest is not None:
+        raise PreorderError("a catalog holds one translation of a message: drop --nbest or --po")
     translator = Translator.load(
-        model, distortion_limit=distortion_limit, stack_size=stack_size, threads=threads
+        model,
+        distortion_limit=distortion_limit,
+        stack_size=stack_size,
+        glossary=glossary,
+        threads=threads,
     )
-    if nbest is None:
+    if po:
+        language = translator.reorderer.processor.target_language
+        print_lines([fill_catalog(po, language, translator.translate).removesuffix("\n")])
+    elif nbest is not None:
+        _print_nbest(translator, nbest, pretokenized, encoding)
+    else:
         for lines in input_batches(encoding):
             print_lines(translator.translate(lines, pretokenized))
-        return
+
+
+def _print_nbest(translator: Translator, count: int, pretokenized: bool, encoding: str) -> None:
     done, reordering = 0, translator.decoder.table.reordering
-    for lines in input_batches(encoding, _NBEST_ENTRIES_PER_BATCH // max(nbest, 1)):
-        lists = enumerate(translator.nbest(lines, nbest, pretokenized), done)
+    for lines in input_batches(encoding, _NBEST_ENTRIES_PER_BATCH // max(count, 1)):
+        lists = enumerate(translator.nbest(lines, count, pretokenized), done)
         print_lines(nbest_line(number, one, reordering) for number, found in lists for one in found)
         done += len(lines)
 

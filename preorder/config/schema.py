@@ -70,8 +70,8 @@ class PreorderingSettings(Settings):
     rounds: int = Field(2, ge=1, le=10)
     """How many times to train the preorderer, preorder the corpus and align it again."""
     first_diagonal: bool = False
-    """Whether the first round learns from an alignment with the diagonal prior, which hides the
-    very reorderings that are to be learnt."""
+    """With fast_align's model, whether the first round too learns from an alignment with the
+    diagonal prior, which hides the very reorderings that are to be learnt."""
     symmetrization: Heuristic = "intersect"
     """How the two directions are merged for the preorderer to learn from."""
 

@@ -115,6 +115,8 @@ class TextProcessor:
                 if word is None and source is not None:
                     words[place] = sentence.words[source]
                     shown[place] = sentence.placeholders.get(source, sentence.tokens[source])
+                    if source in sentence.terms:
+                        words[place] = shown[place].replace(" ", "")
         return words, shown
 
 
@@ -136,7 +138,7 @@ def _keep_spacing_of_copies(
     next_in_run = None
     for place, (word, source) in enumerate(output):
         if source is not None and (word is None or shown[place] == tokens[source]):
-            if source == next_in_run:
+            if source == next_in_run and sentence.terms.isdisjoint((source - 1, source)):
                 glued[place] = sentence.glued[source]
             next_in_run = source + 1
         else:

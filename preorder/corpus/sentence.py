@@ -8,6 +8,7 @@ class Sentence(NamedTuple):
     words: list[str]  # truecased and masked, for the models
     glued: list[bool]  # whether each token touches the one before it
     placeholders: dict[int, str]  # by position, exactly as typed
+    terms: frozenset[int] = frozenset()  # the placeholders that hold a glossary's translations
 
 
 class OutputWord(NamedTuple):

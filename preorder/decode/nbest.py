@@ -1,6 +1,7 @@
 """The best distinct translations in a lattice, by enumerating detours from the best paths."""
 
 import heapq
+from typing import Any
 
 import numpy as np
 
@@ -35,11 +36,12 @@ def best_paths(search: Search, count: int, tries: int) -> np.ndarray:
             paths[path, step] = paths[followed, step]
         step = turn
         while edge != 0:
-            paths[path, step], worse = edge, edges[edge].worse
+            paths[path, step] = edge
+            worse: Any = np.int64(edges[edge].worse)  # the queue's entries must have one type
             if worse != NONE:
                 detour = cost + edges[edge].total - edges[worse].total
-                heapq.heappush(queue, (detour, path, step, np.int64(worse)))
-            step, edge = step + 1, np.int64(edges[edge].previous)
+                heapq.heappush(queue, (detour, path, step, worse))
+            step, edge = step + 1, edges[edge].previous
         paths[path, step] = NONE
 
         keys[found] = _translation_key(search, paths[path])

@@ -30,7 +30,7 @@ class Automaton(NamedTuple):
 
 
 @inline
-def advance(automaton: Automaton, state: int, word: int) -> tuple[np.float32, np.int32]:
+def advance(automaton: Automaton, state: int, word: int) -> tuple[float, int]:
     """Return the log probability of a word of the model's vocabulary, and the state after it."""
     backoff = np.float32(0)
     while state != NO_CONTEXT:

@@ -1,6 +1,6 @@
 """Lines of input, tokenized and cut into pieces short enough to parse, preorder and decode."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
@@ -24,10 +24,15 @@ class Batch:
     pretokenized: bool
 
     @staticmethod
-    def read(processor: TextProcessor, lines: Iterable[str], pretokenized: bool = False) -> "Batch":
+    def read(
+        processor: TextProcessor,
+        lines: Iterable[str],
+        pretokenized: bool = False,
+        mark: Callable[[Sentence], Sentence] = lambda sentence: sentence,
+    ) -> "Batch":
         if isinstance(lines, str):
             raise TypeError("expected a list of lines, not one string")
-        sentences = [processor.read(line, pretokenized) for line in lines]
+        sentences = [mark(processor.read(line, pretokenized)) for line in lines]
         pieces = [split_long(sentence.tokens, MAX_PIECE_LENGTH) for sentence in sentences]
         cuts = [
             (sentence, slice(piece.start, piece.stop))

@@ -72,7 +72,9 @@ class Reorderer:
 
     def parse(self, batch: Batch) -> Trees | None:
         """A tree for each piece, if the preorderer reads trees."""
-        return self.parser and self.parser.parse(batch.tokens, self.threads, MAX_PIECE_LENGTH)
+        return (
+            self.parser.parse(batch.tokens, self.threads, MAX_PIECE_LENGTH) if self.parser else None
+        )
 
     def piece_orders(self, batch: Batch, trees: Trees | None) -> Ragged:
         if self.preorderer is None or len(batch.words) == 0:

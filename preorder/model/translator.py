@@ -1,6 +1,6 @@
 """Translating with a saved model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,6 +15,7 @@ from preorder.decode.settings import MAX_DISTORTION_LIMIT, MAX_NBEST, MAX_STACK_
 from preorder.lm.model import LanguageModel
 from preorder.model import folder
 from preorder.model.batch import Batch
+from preorder.model.glossary import Glossary
 from preorder.model.reorderer import Reorderer
 from preorder.model.translation import Draft, Translation, drafts, join_pieces
 from preorder.phrases.table import PhraseTable
@@ -26,6 +27,7 @@ class Translator:
 
     reorderer: Reorderer
     decoder: Decoder
+    glossary: Glossary | None = None
 
     @staticmethod
     def load(
@@ -33,11 +35,13 @@ class Translator:
         *,
         distortion_limit: int | None = None,
         stack_size: int | None = None,
+        glossary: Mapping[str, str] | str | PathLike[str] | None = None,
         threads: int | None = None,
     ) -> "Translator":
         """Open a model folder, by default with its own search settings and all CPUs.
 
-        The weights are those tuned for the nearest distortion limit.
+        The weights are those tuned for the nearest distortion limit. A glossary maps terms to the
+        translations that they must get, or names a tab-separated file of the two.
         """
         path = Path(path)
         description = folder.describe(path)
@@ -51,7 +55,11 @@ class Translator:
         search = description.search.model_copy(update=changes)
         table, lm = PhraseTable.load(path / folder.TABLE), LanguageModel.load(path / folder.LM)
         decoder = Decoder(table, lm, description.weights_for(search.distortion_limit), search)
-        return Translator(Reorderer.load(path, threads), decoder)
+        reorderer = Reorderer.load(path, threads)
+        if isinstance(glossary, Mapping):
+            return Translator(reorderer, decoder, Glossary(glossary.items(), reorderer.processor))
+        terms = Glossary.read(Path(glossary), reorderer.processor) if glossary else None
+        return Translator(reorderer, decoder, terms)
 
     def translate(self, lines: Iterable[str], pretokenized: bool = False) -> list[str]:
         """One translation for each line. Pretokenized input gives tokenized output."""
@@ -76,8 +84,12 @@ class Translator:
             for sentence, (best,) in self._decode(batch, graphs, 1, with_phrases=False)
         ]
 
+    def read(self, lines: Iterable[str], pretokenized: bool = False) -> Batch:
+        marks = [self.glossary.apply] if self.glossary else []
+        return Batch.read(self.reorderer.processor, lines, pretokenized, *marks)
+
     def _arrange(self, lines: Iterable[str], pretokenized: bool) -> tuple[Batch, Ragged]:
-        batch = Batch.read(self.reorderer.processor, lines, pretokenized)
+        batch = self.read(lines, pretokenized)
         return batch, self.reorderer.graphs(batch, self.reorderer.parse(batch))
 
     def _decode(
@@ -100,7 +112,7 @@ class Translator:
             features=to_named(draft.features),
             source=sentence.tokens,
             target=[
-                sentence.tokens[source or 0] if word is None else without_joiner(word)
+                without_joiner(word) if word else _copied(sentence, source)
                 for word, source in draft.words
             ],
             links=sorted(
@@ -110,6 +122,11 @@ class Translator:
             ),
             phrases=draft.phrases,
         )
+
+
+def _copied(sentence: Sentence, source: int | None) -> str:
+    assert source is not None, "a copy always has its source"
+    return sentence.placeholders.get(source, sentence.tokens[source])
 
 
 def _check_range(name: str, value: int, low: int, high: int) -> None:

@@ -48,5 +48,8 @@ class Preorderer(Protocol):
     def orders(self, source: Source, threads: int = 1) -> Ragged:
         """Each sentence's positions in their new order, whatever its neighbours and the threads."""
 
+    def swap_probabilities(self, sentence: Source) -> np.ndarray | None:
+        """For words i < j of a single sentence, the chance that they swap, if it has any."""
+
     def save(self, path: Path) -> None:
         """Store it for its module's `load(path)`."""

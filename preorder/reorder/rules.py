@@ -50,6 +50,9 @@ class RuleList:
 
         return search_trees(inversions, source, threads)
 
+    def swap_probabilities(self, sentence: Source) -> None:
+        """A rule applies or it does not."""
+
     def save(self, path: Path) -> None:
         with storage.new_folder(path, "rule list") as draft:
             np.save(draft / "rules.npy", self.rules)

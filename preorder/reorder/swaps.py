@@ -87,3 +87,12 @@ class SwapModel(ABC):
         return search_trees(
             lambda rows, siblings: self.log_odds(reader.read(rows, siblings)), source, threads
         )
+
+    def swap_probabilities(self, sentence: Source) -> np.ndarray:
+        siblings = find_siblings(sentence.parsed.heads)
+        log_odds = self.log_odds(FeatureReader(self.space, sentence).read(range(1), siblings))
+        spans = [slice(start, stop) for _, start, stop in siblings.children.tolist()]
+        probabilities = np.zeros((siblings.offsets[1],) * 2)
+        for (_, left, right), odds in zip(siblings.pairs.tolist(), log_odds, strict=True):
+            probabilities[spans[left], spans[right]] = (1 + np.tanh(odds / 2)) / 2
+        return probabilities

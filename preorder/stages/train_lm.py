@@ -31,7 +31,9 @@ def run(
     if settings.arpa is not None:
         model = read_arpa(Path(settings.arpa))
     elif texts:
-        model = estimate(Text.concatenate(list(map(Text.load, texts))), settings, usable_threads(threads))
+        model = estimate(
+            Text.concatenate(list(map(Text.load, texts))), settings, usable_threads(threads)
+        )
     else:
         raise PreorderError("a language model needs a text, or an ARPA file as its `arpa` setting")
     model.save(output)

@@ -79,3 +79,8 @@ def test_shipped_configs_are_valid(file):
 def test_reference_page_is_current():
     """Make it again with `python -m preorder.config.reference > docs/config.md`."""
     assert (SHIPPED / "docs/config.md").read_text() == reference_page()
+
+
+def test_conda_environment_has_the_pinned_versions():
+    *_, pip = yaml.safe_load((SHIPPED / "envs/preorder.yaml").read_text())["dependencies"]
+    assert set(pip["pip"]) < set((SHIPPED / "envs/requirements.txt").read_text().splitlines())

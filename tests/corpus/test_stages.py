@@ -14,8 +14,8 @@ from preorder.core.files import read_lines
 from preorder.core.text import Text
 from preorder.corpus.exclusions import corpus_lines, refresh_exclusions, sentence_key
 from preorder.corpus.languages import Languages
-from preorder.corpus.rows import load_rows
 from preorder.corpus.reading import fetched, read_pairs
+from preorder.corpus.rows import load_rows
 from preorder.corpus.settings import Corpus, TextSettings
 from preorder.corpus.tokenized import tokenize_lines
 from preorder.stages import fetch_corpus, prepare, read_set, tokenize

@@ -47,13 +47,12 @@ def test_preordered_corpus_is_a_target_of_its_own(built, tmp_path):
     files = (
         (folder / f"{name}.txt").read_text().splitlines() for name in ("source", "target", "links")
     )
-    right = wrong = 0
+    verbs_linked = 0
     for source, target, links in zip(*files, strict=True):
         for i, j in (map(int, link.split("-")) for link in links.split()):
             if (word := source.split()[i]) in toy_project.VERBS:
-                right += target.split()[j] == toy_project.foreign(word)
-                wrong += target.split()[j] != toy_project.foreign(word)
-    assert right > max(500, 3 * wrong)
+                verbs_linked += target.split()[j] == toy_project.foreign(word)
+    assert verbs_linked > 650  # of 700 sentences
 
 
 def test_unequal_line_counts_are_refused_before_any_work(tmp_path):

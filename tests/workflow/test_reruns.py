@@ -76,7 +76,7 @@ def test_new_pair_with_the_same_source_touches_no_other_and_parses_nothing(proje
         "read_set": 2,
         "prepare": 1,
         "induce_classes": 1,
-        "align": 4,
+        "align": 3,
         "symmetrize": 4,
         "train_preorderer": 2,
         "reorder_corpus": 2,

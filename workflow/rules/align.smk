@@ -8,6 +8,8 @@ rule align:
         directory("work/{pair}/{order}/directions"),
     log:
         "work/logs/align/{pair}/{order}.log",
+    group:
+        "align"
     conda:
         CONDA
     threads: 16
@@ -28,6 +30,8 @@ rule symmetrize:
         directory("work/{pair}/{order}/links/{key}"),
     log:
         "work/logs/symmetrize/{pair}/{order}-{key}.log",
+    group:
+        "align"
     conda:
         CONDA
     threads: 4

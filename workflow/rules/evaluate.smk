@@ -11,6 +11,8 @@ rule translate_set:
         ),
     log:
         "work/logs/translate_set/{pair}/{system}/{set}/limit-{limit}-stack-{stack}-run-{run}.log",
+    group:
+        "test"
     conda:
         CONDA
     threads: 8
@@ -40,6 +42,8 @@ rule score:
         ),
     log:
         "work/logs/score/{pair}/{system}/{set}/limit-{limit}-stack-{stack}-run-{run}.log",
+    group:
+        "test"
     conda:
         CONDA
     threads: 1

@@ -23,7 +23,8 @@ rule extract:
 rule train_lm:
     """Estimate the target's language model."""
     input:
-        texts=lambda w: [f"work/{w.pair}/corpus/target"] + [f"work/{w.pair}/monolingual"] * bool(pair(w).monolingual),
+        texts=lambda w: [f"work/{w.pair}/corpus/target"]
+        + [f"work/{w.pair}/monolingual"] * bool(pair(w).monolingual),
         reads=lambda w: user_files(pair(w).lm.arpa),
     output:
         directory("work/{pair}/lm"),
@@ -64,7 +65,10 @@ rule tune:
 rule bundle:
     """Gather a system's parts into its model folder."""
     input:
-        unpack(lambda w: plan(w).decoder_inputs(w.system) | plan(w).reorderer_inputs(w.system)),
+        unpack(
+            lambda w: plan(w).decoder_inputs(w.system)
+            | plan(w).reorderer_inputs(w.system)
+        ),
         tunings=lambda w: plan(w).tunings(w.system),
         corpora=lambda w: plan(w).sources(),
     output:

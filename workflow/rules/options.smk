@@ -1,4 +1,4 @@
-"""The options of the steps that take more than a line to say."""
+# The options of the steps that take more than a line to say.
 
 from preorder.core.storage import checksum
 from preorder.tune.settings import MertSettings
@@ -20,7 +20,9 @@ def parser_files(wildcards):
 
 def parser_options(wildcards):
     pair = project.parsers[wildcards.key].pair
-    shipped = set(parser_sources.input_files(pair.parser)) - set(parser_files(wildcards))
+    shipped = set(parser_sources.input_files(pair.parser)) - set(
+        parser_files(wildcards)
+    )
     data = "".join(map(checksum, shipped))
     return {"language": pair.source, "settings": pair.parser, "data": data}
 

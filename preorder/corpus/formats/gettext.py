@@ -20,7 +20,7 @@ _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emai
 
 def read_catalog(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are the source, unless the header says that the translations are."""
-    catalog = _parse(path)
+    catalog = parse_catalog(path)
     declared = catalog.metadata.get("Language", "")
     source, target = (base_language(code) == base_language(declared) for code in languages)
     if declared and not source and not target:
@@ -34,7 +34,7 @@ def read_catalog(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
 def read_catalog_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are English. Two other languages are paired through them."""
     source, target = (
-        [pair for file in catalogs_in(folder, language) for pair in _messages(_parse(file))]
+        [pair for file in catalogs_in(folder, language) for pair in _messages(parse_catalog(file))]
         for language in languages
     )
     if _is_message_language(languages.source):
@@ -73,7 +73,7 @@ def _is_message_language(language: str) -> bool:
     return base_language(language) == "en"
 
 
-def _parse(path: Path) -> polib.POFile | polib.MOFile:
+def parse_catalog(path: Path) -> polib.POFile | polib.MOFile:
     with open_bytes(path) as stream:
         content = stream.read()
     parse = polib.pofile if format_suffix(path) == ".po" else polib.mofile

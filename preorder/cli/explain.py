@@ -1,0 +1,35 @@
+"""`preorder explain`."""
+
+from pathlib import Path
+
+from preorder.core.files import write_lines
+from preorder.explain import explanation
+from preorder.explain.markup import as_svg
+from preorder.explain.terminal import print_explanation
+from preorder.model.translator import Translator
+
+
+def explain(
+    model: Path, sentence: str, /, *, picture: Path | None = None, pretokenized: bool = False
+) -> None:
+    """Show a sentence's tree or bracketing, its swaps, new order, phrases and feature scores.
+
+    ```
+    preorder explain results/en-ja/neural/model 'Delete the volume.' --picture links.svg
+    ```
+
+    Parameters
+    ----------
+    model
+        A model folder.
+    sentence
+        One sentence.
+    picture
+        Also draw the links before and after preordering, in this SVG file.
+    pretokenized
+        Split the sentence at white space only.
+    """
+    found = explanation.explain(Translator.load(model), sentence, pretokenized)
+    print_explanation(found)
+    if picture:
+        write_lines(picture, [as_svg(found)])

@@ -1,0 +1,1 @@
+"""Showing how one sentence is reordered and translated."""

@@ -1,0 +1,1 @@
+"""A web server for saved models, with LibreTranslate's API."""

@@ -1,0 +1,118 @@
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import httpx
+import psutil
+import pytest
+from libretranslatepy import LibreTranslateAPI
+from playwright.sync_api import expect
+
+from tests.commands import preorder
+
+SENTENCE, TRANSLATION = "The old dog sees the cat.", "Dloo godo ga taco wo seeso."
+PAIR = {"source": "en", "target": "xx"}
+
+
+class Server(NamedTuple):
+    url: str
+    process: psutil.Process
+
+
+@pytest.fixture(scope="module")
+def server(model):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "preorder", "serve", model, "--port", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("running on" in line for line in process.stderr)
+        yield Server(f"http://127.0.0.1:{port}/", psutil.Process(process.pid))
+        process.terminate()
+
+
+@pytest.fixture
+def client(server):
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client:
+        yield client
+
+
+def test_it_listens_on_loopback_alone_and_under_its_own_names(server, client):
+    listening = [each for each in server.process.net_connections() if each.status == "LISTEN"]
+    assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+    assert client.get("languages", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+def test_a_libretranslate_client_translates(server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    api = LibreTranslateAPI(server.url)
+    assert {"code": "en", "name": "en", "targets": ["xx"]} in api.languages()
+    assert api.translate(SENTENCE, "en", "xx") == TRANSLATION
+
+
+def test_paragraphs_are_split_into_sentences_and_keep_their_layout(client):
+    texts = [f"  {SENTENCE} {SENTENCE}\r\n\n{SENTENCE}", ""]
+    answer = client.post("translate", json={"q": texts, "source": "auto", "target": "xx"}).json()
+    assert answer == {"translatedText": [texts[0].replace(SENTENCE, TRANSLATION), ""]}
+
+
+def test_alternatives_differ_from_the_best(client):
+    answer = client.post("translate", data={"q": SENTENCE, "alternatives": 2, **PAIR}).json()
+    assert len({answer["translatedText"], *answer["alternatives"]}) == 3
+
+
+@pytest.mark.parametrize(
+    ("request_parts", "status", "reason"),
+    [
+        ({"json": PAIR}, 400, "q: Field required"),
+        ({"json": {"q": 3, **PAIR}}, 400, "q: Input should be"),
+        ({"json": []}, 400, "the request: Input should be an object"),
+        ({"content": b'{"q\xff', "headers": {"Content-Type": "application/json"}}, 400, "JSON"),
+        ({"json": {"q": "a", "source": "en", "target": "de"}}, 400, "en to xx"),
+        ({"json": {"q": "a " * 30_000, **PAIR}}, 413, "50,000 characters"),
+        ({"data": {"q": "a" * 2_000_000}}, 413, "1,000,000 bytes"),
+        ({"content": iter([b"q=a"])}, 411, "Content-Length"),
+    ],
+)
+def test_bad_requests_are_told_why(client, request_parts, status, reason):
+    response = client.post("translate", **request_parts)
+    assert response.status_code == status
+    assert reason in response.json()["error"]
+
+
+def test_the_page_translates_and_explains_with_text_as_text(server, chromium):
+    page = chromium.new_page()
+    page.goto(server.url)
+    expect(page.get_by_label("Languages")).to_have_value("en → xx")
+    page.get_by_label("Sentence").fill("The dog sees the cat <img src=x onerror=hacked=1>")
+    page.get_by_role("button").click()
+    expect(page.locator("output")).to_contain_text("<img src=x onerror=hacked=1>")
+    expect(page.locator("svg")).to_contain_text("godo")
+    expect(page.get_by_role("heading", name="Phrases")).to_be_visible()
+    expect(page.locator("img")).to_have_count(0)
+    assert page.evaluate("typeof hacked") == "undefined"
+
+
+@pytest.mark.slow
+def test_sixteen_clients_for_a_minute_get_the_command_lines_answers(server, client, model, built):
+    lines = (built / "data/train.en").read_text().splitlines()
+    expected = preorder("translate", model, stdin="\n".join(lines)).stdout.splitlines()
+    stop = time.monotonic() + 60
+
+    def ask_repeatedly(row):
+        answered = 0
+        while time.monotonic() < stop:
+            row = (row + 16) % len(lines)
+            answer = client.post("translate", json={"q": lines[row], **PAIR}).json()
+            assert answer == {"translatedText": expected[row]}
+            answered += 1
+        return answered
+
+    with ThreadPoolExecutor(16) as pool:
+        counts = pool.map(ask_repeatedly, range(16))
+        time.sleep(20)
+        warm = server.process.memory_info().rss
+        assert min(counts) > 0
+    assert server.process.memory_info().rss < 1.1 * warm

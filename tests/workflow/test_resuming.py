@@ -1,0 +1,68 @@
+"""However a build is run or interrupted, it ends with the same bytes."""
+
+import contextlib
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests import toy_project
+from tests.commands import snakemake
+
+pytestmark = pytest.mark.slow
+
+
+def results(project):
+    files = [project / "results/scores.tsv", *project.glob("results/*/*/model/**/*.*")]
+    assert len(files) > 50
+    return {file.relative_to(project): file.read_bytes() for file in files}
+
+
+def kill_when(project, pattern):
+    """Start a build, and kill all of it without warning once a file like `pattern` appears."""
+    command = [sys.executable, "-m", "snakemake", "all", "--cores", "2", "--rerun-incomplete"]
+    build = subprocess.Popen(command, cwd=project, stderr=subprocess.DEVNULL)
+    while not any(project.glob(pattern)):
+        assert build.poll() is None, f"the build ended before {pattern} appeared"
+        time.sleep(0.01)
+    main = psutil.Process(build.pid)
+    main.suspend()
+    for process in [*main.children(recursive=True), main]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
+    build.wait()
+    snakemake(project, "--unlock")
+
+
+def test_one_core_gives_the_same_bytes_as_32(built, tmp_path):
+    project = toy_project.create(tmp_path)
+    snakemake(project, "all", "--cores", 1)
+    assert results(project) == results(built)
+
+
+def test_a_build_killed_in_seven_stages_ends_with_the_same_bytes(built, tmp_path):
+    project = toy_project.create(tmp_path)
+    for pattern in (
+        "work/logs/tokenize/*",
+        "work/logs/parse/*/*",
+        "work/*/neural-1/.checkpoints.*/*/epoch-1",
+        "work/logs/align/*/neural-1.log",
+        "work/logs/extract/*/neural-2.log",
+        "work/*/tuning/neural/.checkpoints.*/*/decode-1",
+        "work/logs/bundle/*/neural.log",
+    ):
+        kill_when(project, pattern)
+    snakemake(project, "all", "--cores", 2, "--rerun-incomplete")
+    assert results(project) == results(built)
+
+
+def test_a_build_that_could_not_write_finishes_once_it_can(built, tmp_path):
+    project = toy_project.create(tmp_path)
+    # As on a full disk, writes fail: here in any file past 200 kB, such as the parser's weights.
+    command = f"ulimit -f 200; exec '{sys.executable}' -m snakemake all --cores 2 --keep-going"
+    failed = subprocess.run(["bash", "-c", command], cwd=project, capture_output=True, check=False)
+    assert b"File too large" in failed.stderr
+    snakemake(project, "all", "--cores", 2)
+    assert results(project) == results(built)
