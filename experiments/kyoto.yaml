@@ -10,4 +10,5 @@ pairs:
     target: ja
     train: ../shared/data/en-ja-kyoto/train
     dev: ../shared/data/en-ja-kyoto/dev
-    test: ../shared/data/en-ja-kyoto/test
+    test: {test: ../shared/data/en-ja-kyoto/test, ntrex: ../shared/data/ntrex/test}
+    gold: ../shared/data/gold-align-en-ja/dev

@@ -4,6 +4,7 @@ import copy
 import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ from preorder.core.errors import PreorderError
 from preorder.corpus.checks import problems as corpus_problems
 from preorder.corpus.languages import Languages
 from preorder.corpus.settings import Corpus
+from preorder.evaluate.languages import (
+    TOKENIZER_IMPORTS,
+    metric_tokenizer,
+    missing_metric_tokenizer,
+)
 from preorder.syntax.sources import problems as parser_problems
 
 _NEVER_MERGED = ("train", "dev", "test", "parser")
@@ -139,6 +145,9 @@ def _problems(pair: Pair) -> Iterator[str]:
     yield from corpus_problems(pair.train, sets, Languages(pair.source, pair.target), pair)
     if any(SYSTEMS[system].needs_trees for system in pair.systems):
         yield from parser_problems(pair.parser, pair.source)
+    scoring = TOKENIZER_IMPORTS.get(metric_tokenizer(pair.target, pair.pretokenized), ())
+    if pair.test and not all(map(find_spec, scoring)):
+        yield missing_metric_tokenizer(pair.target)
     yield from aligner_problems(pair.alignment)
     files = [
         *(("monolingual", file) for file in pair.monolingual),

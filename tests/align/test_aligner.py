@@ -138,7 +138,12 @@ def test_outside_program_that_fails_or_is_missing(tmp_path):
 @pytest.mark.parametrize("diagonal", [True, False])
 def test_real_fast_align_agrees(cipher, diagonal):
     ours, theirs = (
-        symmetrize(align(*cipher[:2], AlignerSettings(program=name, diagonal=diagonal)), "union")
+        symmetrize(
+            align(
+                *cipher[:2], AlignerSettings(program=name, model="fast_align", diagonal=diagonal)
+            ),
+            "union",
+        )
         for name in ("builtin", "fast_align")
     )
     assert alignment_quality(ours, theirs).error_rate < 0.001

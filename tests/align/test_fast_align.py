@@ -23,7 +23,7 @@ def test_agrees_with_fast_align(oracle, name, other):
         Text.from_tokens(map(str.split, read_lines(oracle / f"train.{language}.gz")))
         for language in ("en", "ja")
     )
-    directions = align(source, target, AlignerSettings())
+    directions = align(source, target, AlignerSettings(model="fast_align"))
     getattr(directions, other).values[:] = UNALIGNED
     lengths = source.sentences.lengths, target.sentences.lengths
     theirs = read_pharaoh(oracle / f"align.{name}.gz", *lengths)
@@ -80,5 +80,5 @@ def test_only_the_prior_tells_repeated_words_apart(cipher):
     source = Text.from_tokens([*cipher[0], ["s1", "s2", "s1"]])
     target = Text.from_tokens([*cipher[1], ["t1", "t2", "t1"]])
     for diagonal, expected in [(True, [0, 1, 2]), (False, [0, 1, 0])]:
-        directions = align(source, target, AlignerSettings(diagonal=diagonal))
+        directions = align(source, target, AlignerSettings(model="fast_align", diagonal=diagonal))
         assert directions.forward.to_lists()[-1] == expected

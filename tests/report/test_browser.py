@@ -1,23 +1,12 @@
 """The page in headless Chromium."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from sacrebleu import sentence_chrf
 
 from tests.report.project import HOSTILE, ODD_PAIR, REFERENCES, output_of
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 LEFT, RIGHT = ("baseline", 10, 1000), ("neural", 3, 50)
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture

@@ -162,13 +162,6 @@ rule report:
     resources:
         **needs(mem_mb=(1000, 4)),
     params:
-        **step(
-            "report",
-            lambda w: {
-                "results": "results",
-                "logs": "work/logs",
-                "rules": project.gather(lambda plan: plan.readable_rules()),
-            },
-        ),
+        **step("report", report_options),
     shell:
         "{params.call} 2>&1 | tee {log:q}"

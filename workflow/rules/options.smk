@@ -87,3 +87,12 @@ def bundle_options(wildcards):
         "search": its_plan.search(its_plan.limits(system)[0], stack_size),
         "settings": its_plan.provenance(system),
     }
+
+
+def report_options(wildcards):
+    return {
+        "results": "results",
+        "logs": "work/logs",
+        "rules": project.gather(lambda plan: plan.readable_rules()),
+        "data": "".join(map(checksum, sorted(PACKAGE.glob("report/templates/*")))),
+    }

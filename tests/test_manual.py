@@ -1,0 +1,56 @@
+"""The README's and the tutorial's examples, run as they are written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from preorder.config.locations import SHIPPED
+from tests import toy_project
+
+
+def script(page):
+    """A page's blocks as one shell script. A YAML block is the config."""
+    forms = {
+        "sh": "{}",
+        "python": "python <<'END'\n{}END",
+        "yaml": "cat > config.yaml <<'END'\n{}END",
+    }
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return "\n".join(forms[language].format(code) for language, code in blocks if language in forms)
+
+
+def run(text, folder, **environment):
+    command = ["bash", "-eo", "pipefail", "-c", text]
+    options = {"cwd": folder, "env": os.environ | environment, "text": True}
+    return subprocess.run(command, stdout=subprocess.PIPE, check=True, **options).stdout
+
+
+@pytest.mark.slow
+def test_tutorial(tmp_path):
+    for seed, (name, count) in enumerate({"train": 1500, "test": 40}.items()):
+        toy_project.write_corpus(tmp_path / "corpus" / name, count, seed, target="es")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    printed = run(script(SHIPPED / "docs/tutorial.md"), tmp_path, PATH=path)
+    assert "Translation: Dloo godo ga taco wo seeso." in printed
+    assert "perro" in printed
+    assert len((tmp_path / "project/test.es").read_text().splitlines()) == 40
+
+
+@pytest.mark.slow
+def test_readme_in_a_fresh_clone_with_nothing_beside_it(tmp_path):
+    subprocess.run(["git", "clone", "--quiet", SHIPPED, tmp_path / "clone"], check=True)
+    printed = run(script(SHIPPED / "README.md"), tmp_path / "clone")
+    assert re.search(r"ボリューム %\(name\)s .*できません。", printed)
+    assert " passed" in printed
+
+
+@pytest.mark.parametrize(
+    "page", [SHIPPED / "README.md", *sorted(SHIPPED.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
