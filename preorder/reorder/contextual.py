@@ -16,7 +16,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.reorder.bracketing import best_bracketings
 from preorder.reorder.classes import WordClasses
-from preorder.reorder.contextual_pairs import Roles, expected_gains
+from preorder.reorder.contextual_pairs import PairScores, Roles, score_pairs
 from preorder.reorder.contextual_words import Lexicon
 from preorder.reorder.interface import Source
 from preorder.syntax.compact_model import Weights, pack, part, unpack
@@ -50,14 +50,12 @@ class ContextualModel:
 
     def word_pair_gains(self, source: Source, rows: range) -> Ragged:
         """The crossings that inverting two words should save, as in `crossings.word_pair_gains`."""
-        sentences = source.words.sentences.take(rows)
-        if len(sentences.values) == 0:
-            return sentences.with_values(np.zeros(0, np.float32))
-        steps = Steps.of(sentences)
-        states = self._layers[0](self._embed(source.words.take(rows))[steps.items], steps)
-        for layer in self._layers[1:]:
-            states += layer(states, steps)
-        return expected_gains(Roles.split(self._roles(states)[np.argsort(steps.items)]), sentences)
+        return self._score(source.words.take(rows)).expected_gains()
+
+    def swap_probabilities(self, sentence: Source) -> np.ndarray:
+        length = len(sentence.words.sentences.values)
+        log_odds = self._score(sentence.words).log_odds.values.reshape(length, length)
+        return np.triu((1 + np.tanh(log_odds / 2)) / 2, 1)
 
     def orders(self, source: Source, threads: int = 1) -> Ragged:
         def search(rows: range) -> Ragged:
@@ -70,6 +68,17 @@ class ContextualModel:
     def save(self, path: Path) -> None:
         arrays = self.lexicon.classes.to_arrays() | dict(self.parameters)
         storage.save(path, _KIND, arrays, {"word_count": self.lexicon.word_count})
+
+    def _score(self, text: Text) -> PairScores:
+        if len(text.sentences.values) == 0:
+            nothing = np.zeros(0, np.float32)
+            return PairScores(text.sentences.with_values(nothing), nothing)
+        steps = Steps.of(text.sentences)
+        states = self._layers[0](self._embed(text)[steps.items], steps)
+        for layer in self._layers[1:]:
+            states += layer(states, steps)
+        outputs = self._roles(states)[np.argsort(steps.items)]
+        return score_pairs(Roles.split(outputs), text.sentences)
 
     def _embed(self, text: Text) -> np.ndarray:
         used, tokens = np.unique(text.sentences.values, return_inverse=True)

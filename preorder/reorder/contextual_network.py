@@ -16,7 +16,7 @@ from preorder.reorder.contextual_pairs import (
 from preorder.reorder.settings import ContextualSettings
 
 _MAX_PAIR_WEIGHT = 2  # crossings; words with many links are mostly misaligned
-_PAIR_LOSS_SCALE, _LINK_LOSS_SCALE = 0.38, 0.1
+_LINK_LOSS_SCALE = 0.1
 _TINY = 1e-9  # far below any gap's strength
 
 
@@ -51,14 +51,17 @@ class Network(nn.Module):
         return roles.left @ roles.right.mT + _gap_votes(roles), roles.linked[..., 0]
 
     def loss(self, batch: Batch) -> Tensor:
-        """Summed over the batch. Pairs grow with the square of the length, so each counts less."""
+        """Summed over the batch.
+
+        Distant pairs count less: they would outnumber the near ones, which decide the phrases.
+        """
         swaps, linked = self(batch.features)
-        errors = functional.softplus(-batch.gains.sign() * swaps)
-        pair_loss = (errors * batch.gains.abs().clamp(max=_MAX_PAIR_WEIGHT)).sum()
-        link_loss = functional.binary_cross_entropy_with_logits(
-            linked, batch.linked, reduction="sum"
-        )
-        return _PAIR_LOSS_SCALE * pair_loss / linked.shape[1] ** 0.5 + _LINK_LOSS_SCALE * link_loss
+        places = torch.arange(linked.shape[1], device=linked.device)
+        distances = (places - places[:, None]).clamp(min=1)
+        weights = batch.gains.abs().clamp(max=_MAX_PAIR_WEIGHT) * (distances * len(places)).rsqrt()
+        pair_loss = (functional.softplus(-batch.gains.sign() * swaps) * weights).sum()
+        link_losses = functional.softplus(linked) - batch.linked * linked
+        return pair_loss + _LINK_LOSS_SCALE * link_losses.sum()
 
 
 def _gap_votes(roles: Roles) -> Tensor:
@@ -67,4 +70,5 @@ def _gap_votes(roles: Roles) -> Tensor:
     strengths = torch.exp(LOG_STRENGTH_LIMIT * torch.tanh(STRENGTH_SLOPE * raw_strengths))
     follows = gaps.new_ones(gaps.shape[-1], gaps.shape[-1]).triu(1)  # [left word, gap]
     totals = (strengths * follows).cumsum(-1) + _TINY
-    return ((strengths * votes * follows).cumsum(-1) / totals).sum(1)
+    trust = 1 + roles.left_trust.mT.unsqueeze(3) + roles.right_trust.mT.unsqueeze(2)
+    return (trust * (strengths * votes * follows).cumsum(-1) / totals).sum(1)

@@ -2,7 +2,8 @@
 
 Two words swap if the bracket that parts them is inverted. So each gap between words has a strength
 and a vote, and a pair's log odds of swapping are the mean vote of the gaps between its words,
-weighted by their strength. Several heads do this, and a product of the words' own vectors is added.
+weighted by their strength. Several heads do this, and the two words say how far to trust each. The
+product of the words' own vectors is added.
 """
 
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ class Roles(NamedTuple):
 
     left: Any  # its vector as a pair's first word
     right: Any
+    left_trust: Any  # in each head, as a pair's first word
+    right_trust: Any
     gap_before: Any  # its share in that gap's strengths, and then in its votes
     gap_after: Any
     linked: Any  # the log odds that it has a link
@@ -31,28 +34,39 @@ class Roles(NamedTuple):
         return Roles(*(outputs[..., a:b] for a, b in zip([0, *stops], stops, strict=False)))
 
 
-ROLE_SIZES = (PAIR_SIZE, PAIR_SIZE, 2 * HEADS, 2 * HEADS, 1)
+ROLE_SIZES = (PAIR_SIZE, PAIR_SIZE, HEADS, HEADS, 2 * HEADS, 2 * HEADS, 1)
 
 
 class _Words(NamedTuple):
     left: np.ndarray
     right: np.ndarray
+    left_trust: np.ndarray
+    right_trust: np.ndarray
     strengths: np.ndarray  # of the gap before each word, by head
     votes: np.ndarray
     linked: np.ndarray  # probabilities
 
 
-def expected_gains(roles: Roles, sentences: Ragged) -> Ragged:
-    """For words i < j: the chance that both have links and these cross, less that they don't."""
+class PairScores(NamedTuple):
+    """For each sentence, flat n-by-n matrices that are 0 except for words i < j."""
+
+    log_odds: Ragged  # that the two words' links cross, if both have links
+    both_linked: np.ndarray  # the chance that they do
+
+    def expected_gains(self) -> Ragged:
+        return self.log_odds.with_values(self.both_linked * np.tanh(self.log_odds.values / 2))
+
+
+def score_pairs(roles: Roles, sentences: Ragged) -> PairScores:
     gaps = roles.gap_before + np.roll(roles.gap_after, 1, axis=0)
     strengths = np.exp(LOG_STRENGTH_LIMIT * np.tanh(STRENGTH_SLOPE * gaps[:, :HEADS]))
     linked = (np.tanh(roles.linked[:, 0] / 2) + 1) / 2
-    fields = roles.left, roles.right, strengths, gaps[:, HEADS:], linked
+    fields = *roles[:4], strengths, gaps[:, HEADS:], linked
     sizes = sentences.lengths**2
     log_odds = Ragged.from_lengths(np.zeros(sizes.sum(), np.float32), sizes)
     both_linked, sums = np.zeros_like(log_odds.values), np.empty((2, HEADS), np.float32)
     _score(_Words(*map(np.array, fields)), sentences.offsets, sums, log_odds, both_linked)
-    return log_odds.with_values(both_linked * np.tanh(log_odds.values / 2))
+    return PairScores(log_odds, both_linked)
 
 
 @hot
@@ -70,7 +84,8 @@ def _score(
                 for head in range(HEADS):
                     strengths[head] += words.strengths[right, head]
                     votes[head] += words.strengths[right, head] * words.votes[right, head]
-                    total += votes[head] / strengths[head]
+                    trust = words.left_trust[left, head] + words.right_trust[right, head]
+                    total += (np.float32(1) + trust) * votes[head] / strengths[head]
                 for unit in range(PAIR_SIZE):
                     total += words.left[left, unit] * words.right[right, unit]
                 pair = log_odds.offsets[row] + (left - start) * (stop - start) + right - start

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,50 +21,69 @@ from preorder.reorder.settings import ContextualSettings
 
 log = logging.getLogger(__name__)
 
-_HIDDEN_WORDS = 0.05  # share of tokens known by class and spelling alone, as rare words are
+_HIDDEN_WORDS = 0.05  # the least share of tokens known by class and spelling alone, like rare words
 _LOWERCASED = 0.15  # share of sentences, so that text without capitals is reordered as well
 _WARM_UP = 0.03  # share of the updates
+_PASSES_WITHOUT_DROPOUT = 2
+_FEWEST_UPDATES, _SMALLEST_BATCH = 1500, 400  # a small corpus gets smaller batches, of such tokens
+
+
+class _Schedule(NamedTuple):
+    epochs: int
+    sentences: int  # in each epoch
+    batch_tokens: int
+    dropout: float
+
+    @staticmethod
+    def fit(lengths: np.ndarray, settings: ContextualSettings) -> "_Schedule":
+        tokens = int(lengths.sum())
+        passes = min(settings.tokens / tokens, settings.max_epochs)
+        log.info("%.2f passes over %d tokens", passes, tokens)
+        epochs = math.ceil(passes)
+        small_batch = max(int(passes * tokens / _FEWEST_UPDATES), _SMALLEST_BATCH)
+        return _Schedule(
+            epochs,
+            math.ceil(len(lengths) * passes / epochs),
+            min(settings.batch_tokens, small_batch),
+            settings.dropout if passes > _PASSES_WITHOUT_DROPOUT else 0,
+        )
 
 
 def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     text, links = training.source.words, training.links
-    usable = np.flatnonzero(links.lengths > 1)
+    usable, lengths = np.flatnonzero(links.lengths > 1), text.sentences.lengths
     if len(usable) == 0:
         raise PreorderError("too little text to learn word order from: no sentence has two links")
-    lengths = text.sentences.lengths
-    tokens = int(lengths[usable].sum())
-    passes = min(settings.tokens / tokens, settings.max_epochs)
-    epochs = math.ceil(passes)
-    log.info("%.2f passes over %d tokens", passes, tokens)
+    schedule = _Schedule.fit(lengths[usable], settings)
 
     repeated = int((text.lowercase().word_counts() > 1).sum())
     lexicon = Lexicon(training.classes, min(settings.words, repeated))
     features = lexicon.features(text.vocabulary.words)
     device = start_torch(settings.seed, settings.threads, training.gpu)
-    network = Network(lexicon.size, settings).to(device)
+    network = Network(lexicon.size, settings, schedule.dropout).to(device)
     optimizer = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99), fused=True)
 
     def run_epoch(epoch: int) -> float:
         random = np.random.default_rng([settings.seed, epoch])
-        sample = random.permutation(usable)[: math.ceil(len(usable) * passes / epochs)]
-        batches = _batch_rows(sample, lengths, settings.batch_tokens, random)
+        sample = random.permutation(usable)[: schedule.sentences]
+        batches = _batch_rows(sample, lengths, schedule.batch_tokens, random)
         total = torch.zeros((), device=device)
         for index, rows in enumerate(tqdm(batches, mininterval=5, leave=False)):
-            done = (epoch + (index + 0.5) / len(batches)) / epochs
-            optimizer.param_groups[0]["lr"] = settings.learning_rate * min(
-                done / _WARM_UP, 1 - done
-            )
-            arrays = _examples(text.sentences.take(rows), links.take(rows), features, random)
+            done = (epoch + (index + 0.5) / len(batches)) / schedule.epochs
+            share_of_rate = min(done / _WARM_UP, 1 - done)
+            optimizer.param_groups[0]["lr"] = settings.learning_rate * share_of_rate
+            arrays = _examples(text.sentences.take(rows), links.take(rows), features)
+            _hide_features(arrays[0], max(schedule.dropout, _HIDDEN_WORDS), random)
             batch = Batch(*(torch.from_numpy(array).to(device) for array in arrays))
-            loss = network.loss(batch) / settings.batch_tokens
-            network.zero_grad()
+            loss = network.loss(batch) / schedule.batch_tokens
+            optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.layers.parameters(), 1.0)
             optimizer.step()
             total += loss.detach()
         return total.item() / len(batches)
 
-    parameters = run_epochs(network, optimizer, epochs, run_epoch, training.resume)
+    parameters = run_epochs(network, optimizer, schedule.epochs, run_epoch, training.resume)
     if not all(np.isfinite(array).all() for array in parameters.values()):
         raise PreorderError("the contextual preorderer diverged: lower `contextual.learning_rate`")
     return ContextualModel(lexicon, parameters)
@@ -79,15 +99,18 @@ def _batch_rows(
 
 
 def _examples(
-    sentences: Ragged, links: Ragged, features: np.ndarray, random: np.random.Generator
+    sentences: Ragged, links: Ragged, features: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The fields of a `Batch`, with some features hidden."""
+    """The fields of a `Batch`."""
     count, length = sentences.row_count, sentences.lengths.max()
     padded = np.full((count, length, features.shape[1]), ABSENT, np.int32)
     padded[np.arange(length) < sentences.lengths[:, None]] = features[sentences.values]
-    padded[random.random(count) < _LOWERCASED, :, CAPITALS] = ABSENT
-    padded[random.random((count, length)) < _HIDDEN_WORDS, WORD] = ABSENT
     gains = word_pair_gains(links, np.full(count, length)).values.reshape(count, length, length)
     linked = np.zeros((count, length), np.float32)
     linked[np.repeat(np.arange(count), links.lengths), links.values[:, SOURCE]] = 1
     return padded, gains, linked
+
+
+def _hide_features(features: np.ndarray, word_share: float, random: np.random.Generator) -> None:
+    features[random.random(len(features)) < _LOWERCASED, :, CAPITALS] = ABSENT
+    features[random.random(features.shape[:2]) < word_share, WORD] = ABSENT

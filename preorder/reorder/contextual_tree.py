@@ -20,6 +20,9 @@ class ContextualTree:
     def word_pair_gains(self, source: Source, rows: range) -> Ragged:
         return self.model.word_pair_gains(source, rows)
 
+    def swap_probabilities(self, sentence: Source) -> np.ndarray:
+        return self.model.swap_probabilities(sentence)
+
     def orders(self, source: Source, threads: int = 1) -> Ragged:
         def gains(rows: range, siblings: Siblings) -> np.ndarray:
             return sibling_gains(siblings, self.word_pair_gains(source, rows))

@@ -3,6 +3,7 @@
 import unicodedata
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -48,6 +49,7 @@ def _spelling(word: str) -> tuple[str, ...]:
     return f"1 {word[-1:]}", f"2 {word[-2:]}", f"3 {word[-3:]}", f"first {word[:3]}", shape
 
 
+@cache
 def _kind(character: str) -> str:
     """A letter's script, such as KATAKANA, or another character's Unicode category."""
     if character.isalpha():

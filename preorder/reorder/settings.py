@@ -86,8 +86,10 @@ class ContextualSettings(Settings):
     tokens: int = Field(8_000_000, ge=1)
     """How many tokens training reads in all, which sets its time. A larger corpus is sampled at
     random, and a smaller one is read several times."""
-    max_epochs: int = Field(6, ge=1)
+    max_epochs: int = Field(4, ge=1)
     """The most passes over a small corpus."""
+    dropout: float = Field(0.2, ge=0, lt=1)
+    """The share of words and units that training hides, if it makes more than two passes."""
     words: int = Field(10_000, ge=0)
     """How many of the most frequent words have an embedding of their own. The others are known by
     their class and spelling."""
@@ -97,10 +99,10 @@ class ContextualSettings(Settings):
     """The size of each direction of an LSTM layer."""
     layers: int = Field(2, ge=1)
     """How many bidirectional LSTM layers read the sentence."""
-    learning_rate: float = Field(0.01, gt=0)
+    learning_rate: float = Field(0.006, gt=0)
     """The largest step size. It falls linearly to 0."""
     batch_tokens: int = Field(2000, ge=1)
-    """Tokens in each update."""
+    """The most tokens in each update. A small corpus gets fewer."""
     seed: int = Field(1, ge=0)
     """Seeds the first weights and the order of sentences."""
     threads: int = Field(1, ge=1)

@@ -79,6 +79,8 @@ def test_compiled_scores_equal_pytorch(trained):
         swaps, linked = network(torch.from_numpy(model.lexicon.features(words))[None])
         expected = (torch.tanh(swaps / 2) * linked.sigmoid() * linked.sigmoid().T).triu(1)
         assert gains.row(row) == pytest.approx(expected.detach().numpy().ravel(), abs=0.03)
+        chances = swaps[0].sigmoid().triu(1).detach().numpy()
+        assert model.swap_probabilities(source.take([row])) == pytest.approx(chances, abs=0.03)
 
 
 def test_scores_ignore_neighbours_and_threads(trained):
