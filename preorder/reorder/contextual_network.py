@@ -53,13 +53,15 @@ class Network(nn.Module):
     def loss(self, batch: Batch) -> Tensor:
         """Summed over the batch.
 
-        Distant pairs count less: they would outnumber the near ones, which decide the phrases.
+        A pair's loss is a generalized cross entropy, which is bounded, so that a wrong link costs
+        little. Distant pairs count less: they outnumber the near ones, which decide the phrases.
         """
         swaps, linked = self(batch.features)
         places = torch.arange(linked.shape[1], device=linked.device)
         distances = (places - places[:, None]).clamp(min=1)
         weights = batch.gains.abs().clamp(max=_MAX_PAIR_WEIGHT) * (distances * len(places)).rsqrt()
-        pair_loss = (functional.softplus(-batch.gains.sign() * swaps) * weights).sum()
+        root_chances = torch.exp(functional.logsigmoid(batch.gains.sign() * swaps) / 2)
+        pair_loss = (2 * (1 - root_chances) * weights).sum()
         link_losses = functional.softplus(linked) - batch.linked * linked
         return pair_loss + _LINK_LOSS_SCALE * link_losses.sum()
 

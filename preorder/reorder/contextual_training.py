@@ -2,6 +2,7 @@
 
 import logging
 import math
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from tqdm import tqdm
 from preorder.core.errors import PreorderError
 from preorder.core.links import SOURCE
 from preorder.core.ragged import Ragged
-from preorder.reorder.contextual import ContextualModel
+from preorder.reorder.contextual import ContextualModel, load
 from preorder.reorder.contextual_network import Batch, Network
 from preorder.reorder.contextual_words import ABSENT, CAPITALS, WORD, Lexicon
 from preorder.reorder.crossings import word_pair_gains
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 _HIDDEN_WORDS = 0.05  # the least share of tokens known by class and spelling alone, like rare words
 _LOWERCASED = 0.15  # share of sentences, so that text without capitals is reordered as well
 _WARM_UP = 0.03  # share of the updates
-_PASSES_WITHOUT_DROPOUT = 2
+_SAFE_PASSES = 2  # after more than these, the network starts to learn a corpus by heart
 _FEWEST_UPDATES, _SMALLEST_BATCH = 1500, 400  # a small corpus gets smaller batches, of such tokens
 
 
@@ -32,7 +33,7 @@ class _Schedule(NamedTuple):
     epochs: int
     sentences: int  # in each epoch
     batch_tokens: int
-    dropout: float
+    may_overfit: bool
 
     @staticmethod
     def fit(lengths: np.ndarray, settings: ContextualSettings) -> "_Schedule":
@@ -45,7 +46,7 @@ class _Schedule(NamedTuple):
             epochs,
             math.ceil(len(lengths) * passes / epochs),
             min(settings.batch_tokens, small_batch),
-            settings.dropout if passes > _PASSES_WITHOUT_DROPOUT else 0,
+            passes > _SAFE_PASSES,
         )
 
 
@@ -60,11 +61,15 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     lexicon = Lexicon(training.classes, min(settings.words, repeated))
     features = lexicon.features(text.vocabulary.words)
     device = start_torch(settings.seed, settings.threads, training.gpu)
-    network = Network(lexicon.size, settings, schedule.dropout).to(device)
+    dropout = settings.dropout if schedule.may_overfit else 0
+    network = Network(lexicon.size, settings, dropout).to(device)
+    previous = None if schedule.may_overfit else training.previous
+    if previous:
+        _start_from(previous, network)
     optimizer = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99), fused=True)
 
     def run_epoch(epoch: int) -> float:
-        random = np.random.default_rng([settings.seed, epoch])
+        random = np.random.default_rng([settings.seed, epoch, bool(previous)])
         sample = random.permutation(usable)[: schedule.sentences]
         batches = _batch_rows(sample, lengths, schedule.batch_tokens, random)
         total = torch.zeros((), device=device)
@@ -73,7 +78,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
             share_of_rate = min(done / _WARM_UP, 1 - done)
             optimizer.param_groups[0]["lr"] = settings.learning_rate * share_of_rate
             arrays = _examples(text.sentences.take(rows), links.take(rows), features)
-            _hide_features(arrays[0], max(schedule.dropout, _HIDDEN_WORDS), random)
+            _hide_features(arrays[0], max(dropout, _HIDDEN_WORDS), random)
             batch = Batch(*(torch.from_numpy(array).to(device) for array in arrays))
             loss = network.loss(batch) / schedule.batch_tokens
             optimizer.zero_grad()
@@ -87,6 +92,16 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     if not all(np.isfinite(array).all() for array in parameters.values()):
         raise PreorderError("the contextual preorderer diverged: lower `contextual.learning_rate`")
     return ContextualModel(lexicon, parameters)
+
+
+def _start_from(path: Path, network: Network) -> None:
+    weights = {name: torch.tensor(array) for name, array in load(path).parameters.items()}
+    try:
+        network.load_state_dict(weights)
+    except RuntimeError as error:
+        raise PreorderError(
+            f"{path} was trained with other sizes or on another text: leave out --previous"
+        ) from error
 
 
 def _batch_rows(

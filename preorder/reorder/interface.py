@@ -42,6 +42,7 @@ class Training:
     threads: int = 1  # must not show in the result
     gpu: bool = False
     resume: Resume = from_scratch
+    previous: Path | None = None  # the last round's preorderer, which training may go on from
 
 
 class Preorderer(Protocol):

@@ -25,6 +25,7 @@ def run(
     output: Path,
     trees: Path | None = None,
     rows: Path | None = None,
+    previous: Path | None = None,
     settings: str = "{}",
     gpu: bool = False,
     threads: int | None = None,
@@ -47,6 +48,8 @@ def run(
         The parsed source, for a preorderer that reads trees.
     rows
         The rows of the parsed text that cleaning kept.
+    previous
+        The last round's preorderer. `contextual` goes on from its weights on a large corpus.
     settings
         The preorderer's section of the config, as JSON.
     gpu
@@ -58,7 +61,7 @@ def run(
     chosen = kind.settings.model_validate_json(settings)
     whole = load_source(source, trees, rows)
     kept = np.delete(np.arange(len(whole)), held_out_rows(len(whole)))
-    inputs = (source, links, classes, trees)
+    inputs = (source, links, classes, trees, previous)
     with checkpoints(output, inputs, chosen, code_digest(kind.trainer)) as resume:
         training = Training(
             whole.take(kept),
@@ -67,5 +70,6 @@ def run(
             usable_threads(threads),
             gpu,
             resume,
+            previous,
         )
         import_module(kind.trainer).train(training, chosen).save(output)

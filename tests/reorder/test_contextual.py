@@ -12,13 +12,14 @@ from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
+from preorder.reorder import neural_training
 from preorder.reorder.bracketing import best_bracketings
 from preorder.reorder.contextual import ContextualModel
 from preorder.reorder.contextual_network import Network
 from preorder.reorder.contextual_training import train
 from preorder.reorder.interface import Source
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.settings import ContextualSettings
+from preorder.reorder.settings import ContextualSettings, NeuralSettings
 from tests.reorder.toy import verb_final, verb_final_training
 
 QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
@@ -125,6 +126,16 @@ def test_interrupted_training_ends_with_the_same_weights(tmp_path):
     assert manifest("resumed") == manifest("whole")
 
 
+def test_a_short_round_goes_on_from_the_previous_one(trained):
+    brief = QUICK.model_copy(update={"tokens": 20, "learning_rate": 1e-4})
+    training, (unseen, expected) = verb_final_training(400), verb_final(50, seed=1)
+    assert train(training, brief).orders(unseen).to_lists() != expected
+    training = replace(training, previous=trained)
+    assert train(training, brief).orders(unseen).to_lists() == expected
+    with pytest.raises(PreorderError, match="other sizes"):
+        train(training, brief.model_copy(update={"hidden": 8}))
+
+
 def test_a_corpus_without_links_is_refused():
     unaligned = replace(verb_final_training(5), links=links_from_rows([[]] * 5))
     with pytest.raises(PreorderError, match="too little text"):
@@ -132,6 +143,11 @@ def test_a_corpus_without_links_is_refused():
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_learns_on_a_gpu():
+@pytest.mark.parametrize(
+    ("learn", "settings"),
+    [(train, QUICK), (neural_training.train, NeuralSettings(batch_size=32, epochs=3))],
+    ids=["contextual", "neural"],
+)
+def test_learns_on_a_gpu(learn, settings):
     unseen, expected = verb_final(50, seed=1)
-    assert train(verb_final_training(400, gpu=True), QUICK).orders(unseen).to_lists() == expected
+    assert learn(verb_final_training(400, gpu=True), settings).orders(unseen).to_lists() == expected
