@@ -3,7 +3,7 @@
     python benchmarks/decoding.py MODEL TEXT --peers FOLDER --scratch FOLDER
 
 The peers' folder holds moses2, CreateProbingPT and build_binary. Both decoders read the same
-tokenized, preordered lines, and loading is not timed.
+tokenized, preordered lines, and loading is not timed. Moses2's table is filtered to the input.
 """
 
 import json
@@ -62,7 +62,7 @@ def main(
     inputs = preordered_lines(model, list(read_lines(text))[:lines])
     words = sum(len(line.split()) for line in inputs)
     write_lines(scratch / "input", inputs)
-    binarize(table, lm, peers, scratch)
+    binarize(table, lm, inputs, peers, scratch)
 
     print(f"{len(inputs):,} lines, {words:,} words\n")
     print("| limit | Moses2 | score | words/s | our stack | score | words/s | ratio | agree |")
@@ -92,11 +92,17 @@ def preordered_lines(model: Path, lines: list[str]) -> list[str]:
     return [escape(" ".join(sentence)) for sentence in words]
 
 
-def binarize(table: PhraseTable, lm: LanguageModel, peers: Path, scratch: Path) -> None:
-    """Moses2's fastest formats: probing tables with the reordering scores inside. Made once."""
-    if (scratch / "lm.binary").exists():
-        return
-    write_lines(scratch / "table.txt", phrase_table_lines(table, with_reordering=True))
+def binarize(
+    table: PhraseTable, lm: LanguageModel, inputs: list[str], peers: Path, scratch: Path
+) -> None:
+    """Moses2's fastest formats: probing tables with the reordering scores inside."""
+    phrases = {
+        " ".join(words[start : start + length]) + " "
+        for words in map(str.split, inputs)
+        for start in range(len(words))
+        for length in range(1, table.max_source_length + 1)
+    }
+    write_lines(scratch / "table.txt", phrase_table_lines(table, True, phrases.__contains__))
     write_lines(scratch / "lm.arpa", escaped_arpa_lines(lm))
     options = "--num-scores 4 --num-lex-scores 8 --log-prob --input-pt table.txt --output-dir table"
     timed([peers / "CreateProbingPT", *options.split()], scratch)

@@ -25,6 +25,7 @@ dependencies:
       - pooch==1.9.0
       - psutil==7.2.2
       - pydantic==2.14.4
+      - pyyaml==6.0.5
       - regex==2026.12.32
       - rich==15.0.0
       - rjieba==0.2.2

@@ -3,9 +3,9 @@
 #   snakemake --cores 32 all --configfile experiments/paper.yaml
 systems: [baseline, rules, linear, neural, contextual]
 parser: {model: compact}
+preordering: {rounds: 1}
 decoding:
   distortion_limits: {baseline: [10, 3]}
-  stack_sizes: [50]
 pairs:
   en-ja-kyoto:
     source: en
@@ -15,6 +15,7 @@ pairs:
     test: {test: ../shared/data/en-ja-kyoto/test, ntrex: ../shared/data/ntrex/test}
     gold: ../shared/data/gold-align-en-ja/dev
     systems: [baseline, rules, linear, neural, contextual, contextual-tree]
+    preordering: {rounds: 2}
     decoding: {stack_sizes: [50, 1000]}
     tuning: {runs: 3}
   en-ko:
@@ -41,3 +42,9 @@ pairs:
     train: ../shared/data/en-pt-pydocs/train
     dev: ../shared/data/en-pt-pydocs/dev
     test: {test: ../shared/data/en-pt-pydocs/test, ntrex: ../shared/data/ntrex/test}
+  ja-en:  # no Japanese parser is involved
+    systems: [baseline, contextual]
+    pretokenized: true
+    train: ../shared/data/en-ja-tanaka/train
+    dev: ../shared/data/en-ja-tanaka/dev
+    test: ../shared/data/en-ja-tanaka/test

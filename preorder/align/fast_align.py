@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from tqdm import trange
 
 from preorder.align.cooccurrence import Block, index_by_word
 from preorder.align.diagonal import INITIAL_TENSION, Prior, fit_tension, prior_for
@@ -50,7 +51,7 @@ class Direction:
         self._model = _Model(words, scales, prior_for(self._tension), variational)
 
     def train(self, iterations: int) -> None:
-        for iteration in range(iterations):
+        for iteration in trange(iterations, desc="aligning", mininterval=5):
             totals, distance = np.zeros_like(self._model.scales), 0.0
             for part in map_in_order(self._recount, self.blocks, self._threads):
                 totals += part[0]

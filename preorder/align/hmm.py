@@ -7,6 +7,7 @@ before them, if it is a frequent one, and nothing favours the diagonal.
 from functools import partial
 
 import numpy as np
+from tqdm import trange
 
 from preorder.align.agreement import Side, expect
 from preorder.align.directions import Directions
@@ -32,7 +33,7 @@ def align(source: Text, target: Text, settings: AlignerSettings, threads: int) -
     source, target = _stem_rare_words(source), _stem_rare_words(target)
     pairs = model_1_pairs(source, target, threads)
     jump_counts = np.zeros((2, _CONTEXTS, OUTCOMES))
-    for _ in range(settings.iterations):
+    for _ in trange(settings.iterations, desc="aligning", mininterval=5):
         lexicon = Lexicon.from_pairs(pairs, len(source.vocabulary))
         sources = _maximize(source, pairs.sources, pairs.counts, jump_counts[0])
         targets = _maximize(target, pairs.targets, pairs.counts, jump_counts[1])

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -31,14 +32,17 @@ _RESERVED_SETS = ("dev", "gold")
 _TWO_LANGUAGES = re.compile(r"([a-z]{2,3})-([a-z]{2,3}(?:[-_][A-Z]\w+)?)")
 
 
-def load_pairs(config: Mapping[str, Any], check_files: bool = True) -> dict[str, Pair]:
+def load_pairs(
+    config: Mapping[str, Any], check_files: bool = True, origins: Sequence[Path] = ()
+) -> dict[str, Pair]:
+    """`origins` are the files that the config was read from."""
     shared = {key: value for key, value in config.items() if key != "pairs"}
     if not isinstance(config.get("pairs"), dict) or not config["pairs"]:
         raise PreorderError(
             "the config needs `pairs`, with at least one such as "
             "`en-ja: {train: data/train, dev: data/dev, test: data/test}`"
         )
-    pairs, mistakes = {}, []
+    pairs, mistakes = {}, [mistake for path in origins for mistake in _repeated_keys(path)]
     for key, own in config["pairs"].items():
         name, own = str(as_name(key)), own or {}
         if not re.fullmatch(NAME, name) or name in _RESERVED_PAIRS:
@@ -55,6 +59,20 @@ def load_pairs(config: Mapping[str, Any], check_files: bool = True) -> dict[str,
         listed = "".join(f"\n  - {mistake}" for mistake in dict.fromkeys(mistakes))
         raise PreorderError(f"the config needs fixing:{listed}")
     return pairs
+
+
+def _repeated_keys(path: Path) -> Iterator[str]:
+    """YAML keeps only the last of two equal keys, which would silently drop a pair or a setting."""
+    pending = [yaml.compose(path.read_bytes(), yaml.SafeLoader)]
+    while pending:
+        if isinstance(node := pending.pop(), yaml.MappingNode):
+            lines: dict[str, int] = {}
+            for key, value in node.value:
+                line = key.start_mark.line + 1
+                if (first := lines.get(str(key.value))) and key.value != "<<":
+                    yield f"{path}, line {line}: `{key.value}` is on line {first} too: join the two"
+                lines[str(key.value)] = line
+                pending.append(value)
 
 
 def _validate(

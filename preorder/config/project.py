@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
-from preorder.config.loading import load_pairs
 from preorder.config.plan import Paths, Plan, download_key, local, user_files
+from preorder.config.schema import Pair
 from preorder.core.errors import PreorderError
 from preorder.core.files import read_lines
 from preorder.corpus.checks import check
@@ -17,8 +16,7 @@ _SIDES: tuple[Side, ...] = ("source", "target")
 
 
 class Project:
-    def __init__(self, config: Mapping[str, Any], check_files: bool = True) -> None:
-        pairs = load_pairs(config, check_files)
+    def __init__(self, pairs: Mapping[str, Pair]) -> None:
         self.plans = {name: Plan(name, pair) for name, pair in sorted(pairs.items())}
         plans = self.plans.values()
         # Any plan that has a key can say how the shared work of that key is done.

@@ -14,10 +14,13 @@ from preorder.phrases.moses_reader import ORIENTATION_COLUMNS
 from preorder.phrases.table import PhraseTable
 
 
-def phrase_table_lines(table: PhraseTable, with_reordering: bool = False) -> Iterator[str]:
+def phrase_table_lines(
+    table: PhraseTable, with_reordering: bool = False, wanted: Callable[[str], bool] = bool
+) -> Iterator[str]:
     """Lines of source, target, four scores and links.
 
     `with_reordering` adds the `LexRO` property, which `CreateProbingPT --num-lex-scores` stores.
+    `wanted` filters by source phrase, given with a space after each word.
     """
     arrays = table.arrays
     links = list(pharaoh_lines(Ragged(arrays.links, arrays.link_offsets)))
@@ -28,7 +31,7 @@ def phrase_table_lines(table: PhraseTable, with_reordering: bool = False) -> Ite
         scores = orientation_text(row) if with_reordering else ""
         return scores and " ||| ||| ||| {{LexRO " + scores + "}}"
 
-    for pairs, options in _sorted_branches(table):
+    for pairs, options in _sorted_branches(table, wanted):
         profiles = arrays.profiles[options["profile"]]
         inverse = profiles["inverse"], options["inverse_lexical"]
         direct = profiles["direct"], options["direct_lexical"]
@@ -60,7 +63,9 @@ def _orientation_formatter(table: PhraseTable) -> Callable[[int], str]:
     return text
 
 
-def _sorted_branches(table: PhraseTable) -> Iterator[tuple[list[str], np.ndarray]]:
+def _sorted_branches(
+    table: PhraseTable, wanted: Callable[[str], bool] = bool
+) -> Iterator[tuple[list[str], np.ndarray]]:
     """For each first word, its options and the `source ||| target ||| ` of each."""
     arrays = table.arrays
     source_words = [f"{escape(word)} " for word in table.source_vocabulary.words]
@@ -72,8 +77,9 @@ def _sorted_branches(table: PhraseTable) -> Iterator[tuple[list[str], np.ndarray
         nodes = range(bounds[branch], bounds[branch + 1])
         phrases = _source_phrases(arrays, nodes, source_words[first_words[branch]], source_words)
         option_bounds = arrays.nodes["first_option"][nodes.start : nodes.stop + 1]
-        options = arrays.options[option_bounds[0] : option_bounds[-1]]
-        sources = chain.from_iterable(map(repeat, phrases, np.diff(option_bounds).tolist()))
+        kept, counts = np.array(list(map(wanted, phrases))), np.diff(option_bounds)
+        options = arrays.options[option_bounds[0] : option_bounds[-1]][kept.repeat(counts)]
+        sources = chain.from_iterable(map(repeat, phrases, (counts * kept).tolist()))
         starts, lengths = options["target_start"].tolist(), options["target_length"].tolist()
         pairs = [
             f"{source}||| {' '.join(target_words[start : start + length])} ||| "

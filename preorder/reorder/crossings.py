@@ -12,7 +12,7 @@ _MOST_HELD_OUT = 5000
 
 def held_out_rows(count: int) -> np.ndarray:
     """Training pairs that no preorderer learns from: one in twenty, up to 5,000, evenly spread."""
-    return np.arange(10, count, max(20, -(-count // _MOST_HELD_OUT)))
+    return np.arange(min(10, count - 1), count, max(20, -(-count // _MOST_HELD_OUT)))
 
 
 def count_crossings(links: Ragged, orders: Ragged) -> tuple[int, int]:

@@ -40,6 +40,18 @@ FEATURES = (
     ("between", "label"),
     ("distance", "number"),
     ("gap", "number"),
+    ("parent_first", "word"),
+    ("parent_last", "word"),
+    ("between", "word"),
+    ("left_next", "word"),
+    ("right_previous", "word"),
+    ("left_first", "tag"),
+    ("right_first", "tag"),
+    ("left_last", "tag"),
+    ("right_last", "tag"),
+    ("left_rank", "number"),
+    ("right_rank", "number"),
+    ("right_second", "word"),
 )
 
 
@@ -124,6 +136,13 @@ def _places(siblings: Siblings) -> dict[str, np.ndarray]:
         "left_outside": np.where(before > siblings.offsets[nodes["sentence"]], before - 1, -1),
         "right_outside": np.where(after < siblings.offsets[nodes["sentence"] + 1], after, -1),
         "between": np.where(right - left > 1, children["word"][left + 1], -1),
+        "parent_first": children["start"][nodes["first_child"]],
+        "parent_last": children["stop"][nodes["stop_child"] - 1] - 1,
+        "left_next": children["stop"][left],
+        "right_previous": children["start"][right] - 1,
+        "right_second": np.minimum(children["start"][right] + 1, after - 1),
+        "left_rank": np.minimum(left - nodes["first_child"], 8),
+        "right_rank": np.minimum(nodes["stop_child"] - right, 8),
         "distance": np.minimum(right - left, 8),
         "gap": _bucket(children["start"][right] - children["stop"][left]),
     }

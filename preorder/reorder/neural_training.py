@@ -17,6 +17,9 @@ from preorder.reorder.swaps import label_pairs
 
 log = logging.getLogger(__name__)
 
+# Further passes fit the noise of the links, and leave more crossings in new text.
+_ENOUGH_SAMPLES, _MOST_EPOCHS = 1_000_000, 3
+
 
 class Network(nn.Module):
     """Embeddings, two ReLU layers, and scores for staying and swapping."""
@@ -43,6 +46,7 @@ def train(training: Training, settings: NeuralSettings) -> SwapNetwork:
     count = len(samples.swapped)
     log.info("%d sibling pairs, of which %.1f%% swap", count, 100 * samples.swapped.mean())
 
+    epochs = settings.epochs or min(max(round(_ENOUGH_SAMPLES / count), 1), _MOST_EPOCHS)
     device = start_torch(settings.seed, settings.threads, training.gpu)
     network = Network(samples.space, settings).to(device)
     method = torch.optim.Adam if settings.optimizer == "adam" else torch.optim.SGD
@@ -54,7 +58,7 @@ def train(training: Training, settings: NeuralSettings) -> SwapNetwork:
         total = torch.zeros((), device=device)
         for index, batch in enumerate(tqdm(batches, mininterval=5, leave=False)):
             if settings.optimizer == "adam":
-                done = (epoch + index / len(batches)) / settings.epochs
+                done = (epoch + index / len(batches)) / epochs
                 optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - done)
             scores = network(features[batch])
             losses = nn.functional.cross_entropy(scores, swapped[batch].long(), reduction="none")
@@ -65,7 +69,7 @@ def train(training: Training, settings: NeuralSettings) -> SwapNetwork:
             total += loss.detach()
         return total.item() * settings.batch_size / count
 
-    parameters = run_epochs(network, optimizer, settings.epochs, run_epoch, training.resume)
+    parameters = run_epochs(network, optimizer, epochs, run_epoch, training.resume)
     if not all(np.isfinite(array).all() for array in parameters.values()):
         raise PreorderError("the swap network diverged: lower `neural.learning_rate`")
     return SwapNetwork(samples.space, parameters)

@@ -17,7 +17,7 @@ class ClassSettings(Settings):
 class SampleSettings(Settings):
     words: int = Field(5000, ge=1, le=30_000)
     """How many of the most frequent words are features. The others are known by their class."""
-    limit: int = Field(2_000_000, ge=1)
+    limit: int = Field(5_000_000, ge=1)
     """About the most sibling pairs to learn from. A larger corpus is sampled evenly."""
     max_weight: int = Field(8, ge=1)
     """A pair counts once for each crossing at stake, up to this many times."""
@@ -36,8 +36,8 @@ class NeuralSettings(Settings):
     """The first step size."""
     batch_size: int = Field(512, ge=1)
     """Sibling pairs in each update."""
-    epochs: int = Field(2, ge=1)
-    """Passes over the samples."""
+    epochs: PositiveInt | None = None
+    """Passes over the samples. By default one, or up to three where that reads a million."""
     seed: int = Field(1, ge=0)
     """Seeds the first weights and the order of samples."""
     threads: int = Field(1, ge=1)

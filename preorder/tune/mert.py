@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 # Changing a sign, which changes even the options that are tried, thus takes several steps.
 _FIRST_RADIUS, _FLOOR = 0.5, 0.02
 _SHRINKAGE = 0.6
-_WORTH_DECODING = 0.03  # BLEU that the pool must promise
+_WORTH_DECODING = 0.05  # BLEU that the pool must promise
 
 
 class Trial(NamedTuple):

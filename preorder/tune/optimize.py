@@ -30,11 +30,14 @@ def optimize(
     """Climb from `weights` and from random points, and average the better half of the summits.
 
     Each summit is partly an accident of the dev set; their mean is less so (Cettolo et al. 2011).
+    Where the mean falls between them and loses most of the gain, the highest summit is taken.
     """
     starts = [weights, *(random.uniform(region.low, region.high) for _ in range(restarts))]
     summits = list(map_in_order(lambda start: climb(pool, start, region), starts, threads))
     summits.sort(key=lambda summit: -summit[1])
-    return np.mean([point for point, _ in summits[: (len(summits) + 1) // 2]], axis=0)
+    mean = np.mean([point for point, _ in summits[: (len(summits) + 1) // 2]], axis=0)
+    highest, its_bleu = summits[0]
+    return mean if pool.bleu(mean) >= (pool.bleu(weights) + its_bleu) / 2 else highest
 
 
 def climb(pool: Pool, start: np.ndarray, region: Region) -> tuple[np.ndarray, float]:

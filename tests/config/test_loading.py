@@ -84,3 +84,10 @@ def test_reference_page_is_current():
 def test_conda_environment_has_the_pinned_versions():
     *_, pip = yaml.safe_load((SHIPPED / "envs/preorder.yaml").read_text())["dependencies"]
     assert set(pip["pip"]) < set((SHIPPED / "envs/requirements.txt").read_text().splitlines())
+
+
+def test_a_repeated_key_is_refused_with_its_lines(tmp_path):
+    file = tmp_path / "config.yaml"
+    file.write_text(f"pairs:\n  en-ja: {{{CORPORA}}}\n  en-ja: {{{CORPORA}}}\n")
+    with pytest.raises(PreorderError, match="line 3: `en-ja` is on line 2 too"):
+        load_pairs(yaml.safe_load(file.read_text()), check_files=False, origins=[file])

@@ -64,6 +64,7 @@ def test_unequal_line_counts_are_refused_before_any_work(tmp_path):
     assert "data/train.en has 700 lines and data/train.xx has 701" in done.stderr
     assert "Traceback" not in done.stderr
     assert not (project / "work/texts").exists()
+    assert not any(project.glob(".snakemake/locks/*"))
 
 
 def test_a_failed_step_is_explained_last_and_leaves_no_output(tmp_path):

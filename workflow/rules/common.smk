@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from preorder.config import steps
+from preorder.config.loading import load_pairs
 from preorder.config.locations import PACKAGE
 from preorder.config.plan import user_files
 from preorder.config.project import Project
@@ -121,8 +122,16 @@ def print_causes():
     )
 
 
-project = exit_on_error(lambda: Project(config, workflow.is_main_process))
-if workflow.is_main_process:
-    exit_on_error(project.refresh_exclusions)
+def load_project():
+    """A cluster job reads the Snakefile again, and need not repeat the checks."""
+    if not workflow.is_main_process:
+        return Project(load_pairs(config, check_files=False))
+    origins = sorted(set(map(Path, workflow.configfiles)))
+    checked = Project(load_pairs(config, origins=origins))
+    checked.refresh_exclusions()
+    return checked
+
+
+project = exit_on_error(load_project)
 PREORDER = launcher()
 MODELS = for_each_system("results/{pair}/{system}/model")

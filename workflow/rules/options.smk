@@ -42,6 +42,13 @@ def shards(wildcards):
     return expand(rules.parse.output[0], shard=range(count), shards=count, **wildcards)
 
 
+def previous_round(wildcards):
+    earlier = int(wildcards.round) - 1
+    return (
+        [plan(wildcards).preorderer(wildcards.preorderer, earlier)] if earlier else []
+    )
+
+
 def training_options(wildcards):
     kind = PREORDERERS[wildcards.preorderer]
     settings = getattr(pair(wildcards), kind.section)

@@ -24,6 +24,7 @@ rule train_preorderer:
         source="work/{pair}/corpus/source",
         links=lambda w: plan(w).labels(w.preorderer, int(w.round)),
         classes="work/{pair}/classes",
+        previous=previous_round,
     output:
         directory("work/{pair}/{preorderer}-{round}/preorderer"),
     log:
