@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+import numpy as np
+
 from preorder.core.compiled import kernel
+from preorder.core.errors import PreorderError
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
@@ -67,6 +70,7 @@ class Decoder:
 
         A graph with more than one path is searched without distortion, whatever the limit.
         """
+        _check_fit(text, graphs)
         table_ids = self.table.source_vocabulary.encode(text.vocabulary.words)
         lm_ids = self.lm.encode(text.vocabulary.words)
         monotone = self._model._replace(distortion_limit=0)
@@ -89,6 +93,14 @@ class Decoder:
             return self._idle_options.get_nowait()
         except Empty:
             return new_options(_CACHED_OPTIONS, self._model.max_target_length)
+
+
+def _check_fit(text: Text, graphs: Ragged) -> None:
+    if graphs.row_count == len(text) and graphs.lengths.all():
+        last_positions = np.maximum.reduceat(graphs.values["position"], graphs.offsets[:-1])
+        if np.array_equal(last_positions + 1, text.sentences.lengths):
+            return
+    raise PreorderError("the reordering graphs were made for other sentences")
 
 
 def _context_gain(stack_size: int) -> float:

@@ -145,6 +145,7 @@ def test_agrees_with_sacremoses_on_whole_lines(shared_data):
         ("( a . ) b c d", 5, ["( a . )", "b c d"]),
         ("a , b c d", 4, ["a ,", "b c d"]),
         ("a b c d e", 2, ["a b", "c d", "e"]),
+        ("a . b . c d", 5, ["a .", "b .", "c d"]),
         ("a . b", 3, ["a . b"]),
         ("", 3, []),
     ],

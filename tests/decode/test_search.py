@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from preorder.core.errors import PreorderError
 from preorder.core.graphs import ARC, chains
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
@@ -127,3 +128,10 @@ def test_pruned_search_is_legal_and_ignores_threads_and_neighbours(tmp_path, sta
         assert sum(stop - start for start, stop in spans) == text.sentences.lengths[row]
         alone = range(row, row + 1)
         assert list(decoder.decode(text.take(alone), graphs.take(alone), phrases_used)) == [spans]
+
+
+def test_graphs_of_other_sentences_are_refused(tmp_path):
+    _, table, lm, weights = random_system(np.random.default_rng(0), tmp_path, "none")
+    decoder = Decoder(table, lm, features.to_named(weights), SearchSettings())
+    with pytest.raises(PreorderError, match="other sentences"):
+        translate(decoder, ["a", "b"], chains(Ragged.from_rows([[0, 1, 2]])))

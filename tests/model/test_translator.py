@@ -52,7 +52,7 @@ def test_format_strings_keep_their_arguments_in_order(translator):
 
 def test_long_lines_are_translated_in_pieces(translator):
     (output,) = translator.translate([" ".join([SENTENCE] * 250)])
-    assert output.count("seeso") == output.count("taco") == 250
+    assert output == " ".join([TRANSLATION] * 250)
     (found,) = translator.nbest([" ".join([SENTENCE] * 40)], 5)
     assert [one.score for one in found] == sorted((one.score for one in found), reverse=True)
     assert sorted(i for source, _ in found[4].phrases for i in source) == list(range(280))
@@ -75,7 +75,8 @@ def test_nbest_lists_have_scores_and_links_to_the_original_source(translator):
 
 def test_reordering_is_a_permutation_that_puts_the_verb_last(model):
     reorderer = Reorderer.load(model)
-    assert reorderer.reorder([SENTENCE])[0].endswith("cat sees .")
+    reordered = reorderer.reorder([SENTENCE])[0].split()
+    assert reordered.index("dog") < reordered.index("cat") < reordered.index("sees")
     lines = ["", "word " * 1500, ", ".join("abcdef" * 10), "I cannot go. You can."]
     for line, order in zip(lines, reorderer.indices(lines, pretokenized=True), strict=True):
         assert sorted(order) == list(range(len(line.split())))

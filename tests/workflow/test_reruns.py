@@ -25,7 +25,7 @@ def reruns(project, settings=None, *arguments, **environment):
     if settings:
         toy_project.write_config(project, settings)
     plan = snakemake(project, "all", "-n", *arguments, **environment).stdout
-    return dict(Counter(re.findall(r"^(?:local)?rule (\w+):$", plan, re.MULTILINE)))
+    return dict(Counter(re.findall(r"^ *(?:local)?rule (\w+):$", plan, re.MULTILINE)))
 
 
 def edited_package(tmp_path, module):
