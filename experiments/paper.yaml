@@ -1,7 +1,7 @@
 # De Gispert et al. (2015): Table 1 (stack 1,000), Table 2 (stack 50) and Figure 2 (crossings),
 # on the corpora at hand, with the parser-free preorderers beside the paper's three.
 #   snakemake --cores 32 all --configfile experiments/paper.yaml
-systems: [baseline, rules, linear, neural, contextual]
+systems: [baseline, rules, linear, neural]
 parser: {model: compact}
 preordering: {rounds: 1}
 decoding:
