@@ -1,5 +1,5 @@
 # De Gispert et al. (2015): Table 1 (stack 1,000), Table 2 (stack 50) and Figure 2 (crossings),
-# on the corpora at hand, with the parser-free preorderers beside the paper's three.
+# on the corpora at hand, and on Kyoto with the contextual preorderers beside the paper's three.
 #   snakemake --cores 32 all --configfile experiments/paper.yaml
 systems: [baseline, rules, linear, neural]
 parser: {model: compact}
@@ -42,9 +42,3 @@ pairs:
     train: ../shared/data/en-pt-pydocs/train
     dev: ../shared/data/en-pt-pydocs/dev
     test: {test: ../shared/data/en-pt-pydocs/test, ntrex: ../shared/data/ntrex/test}
-  ja-en:  # no Japanese parser is involved
-    systems: [baseline, contextual]
-    pretokenized: true
-    train: ../shared/data/en-ja-tanaka/train
-    dev: ../shared/data/en-ja-tanaka/dev
-    test: ../shared/data/en-ja-tanaka/test
