@@ -30,6 +30,6 @@ def explain(
         Split the sentence at white space only.
     """
     found = explanation.explain(Translator.load(model), sentence, pretokenized)
-    print_explanation(found)
     if picture:
         write_lines(picture, [as_svg(found)])
+    print_explanation(found)

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import psutil
 
+from preorder.core.files import COMPRESSIONS
+
 _COMPRESSION_RATIO = 4
-_COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 
 
 def megabytes(paths: Iterable[str]) -> float:
     """The size of the files and folders that exist so far, as if uncompressed."""
     files = (file for path in map(Path, paths) for file in (path, *path.rglob("*")))
     return sum(
-        file.stat().st_size * (_COMPRESSION_RATIO if file.suffix in _COMPRESSED else 1) / 1e6
+        file.stat().st_size * (_COMPRESSION_RATIO if file.suffix in COMPRESSIONS else 1) / 1e6
         for file in files
         if file.is_file()
     )

@@ -17,6 +17,7 @@ from xopen import xopen
 from preorder.core.errors import LineError, PreorderError
 
 MAX_LINE_CHARACTERS = 1_000_000
+COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 
 # Decoding runs ahead of the line being read. Marking bad bytes with a character that no decoded
 # text holds, in place of raising, lets the message name the right line.
@@ -26,9 +27,15 @@ codecs.register_error("preorder-mark", lambda error: (_UNDECODABLE, getattr(erro
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Yield the lines of a file, compressed or not, as `decode_lines` does."""
+    with open_bytes(path) as stream:
+        yield from decode_lines(stream, str(path), encoding)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
         with xopen(path, "rb", threads=0) as stream:
-            yield from decode_lines(stream, str(path), encoding)
+            yield stream
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise PreorderError(f"cannot read {path}: {reason}") from error

@@ -1,9 +1,13 @@
 """Cutting a long line into pieces that can be translated one by one."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
 from preorder.corpus.casing import SENTENCE_ENDS
+
+# A line without the white space around it, which a translation of running text keeps.
+LINE_TEXT = re.compile(r"\S(?:[^\n]*\S)?")
 
 _SENTENCE_END = 3  # the best fitness
 _CLAUSE_ENDS = frozenset(",;:、，；：،؛—")

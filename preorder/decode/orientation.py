@@ -9,8 +9,7 @@ import numpy as np
 from preorder.core.compiled import inline
 from preorder.decode.coverage import is_covered
 from preorder.decode.records import HIERARCHICAL, NONE, Record
-
-MONOTONE, SWAP, LEFT, RIGHT = range(4)
+from preorder.phrases.orientation import LEFT, MONOTONE, RIGHT, SWAP
 
 
 @inline

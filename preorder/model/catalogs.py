@@ -9,9 +9,7 @@ import polib
 from preorder.core.errors import PreorderError
 from preorder.corpus.formats.gettext import parse_catalog
 from preorder.corpus.languages import base_language
-
-# A line of a message, without the white space around it, which the translation keeps.
-_TEXT = re.compile(r"\S(?:[^\n]*\S)?")
+from preorder.corpus.pieces import LINE_TEXT
 
 
 def fill_catalog(path: Path, language: str, translate: Callable[[list[str]], list[str]]) -> str:
@@ -29,11 +27,11 @@ def fill_catalog(path: Path, language: str, translate: Callable[[list[str]], lis
     ]
     forms = _plural_count(path, catalog) if any(entry.msgid_plural for entry in empty) else 0
     messages = (message for entry in empty for message in (entry.msgid, entry.msgid_plural))
-    lines = list(dict.fromkeys(line for message in messages for line in _TEXT.findall(message)))
+    lines = list(dict.fromkeys(line for message in messages for line in LINE_TEXT.findall(message)))
     translations = dict(zip(lines, translate(lines), strict=True))
 
     def translated(message: str) -> str:
-        return _TEXT.sub(lambda line: translations[line[0]], message)
+        return LINE_TEXT.sub(lambda line: translations[line[0]], message)
 
     for entry in empty:
         if entry.msgid_plural:

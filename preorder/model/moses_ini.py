@@ -9,6 +9,7 @@ from preorder.core.errors import LineError, PreorderError
 from preorder.core.files import read_lines
 from preorder.decode.features import Weights
 from preorder.decode.settings import MAX_DISTORTION_LIMIT, MAX_STACK_SIZE, SearchSettings
+from preorder.phrases.moses_reader import ORIENTATION_COLUMNS
 from preorder.phrases.settings import Reordering
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,6 @@ _REORDERINGS: dict[str, Reordering] = {
     "phrase-msd-bidirectional-fe": "wbe-msd",  # trained otherwise, but decoded alike
     "msd-bidirectional-fe": "wbe-msd",
 }
-_MSD_COLUMNS = (0, 1, 2, 2, 3, 4, 5, 5)
 _DEFAULT_STACK_SIZE, _DEFAULT_TABLE_LIMIT = 200, 20
 
 Section = list[tuple[int, str]]  # lines with their numbers
@@ -158,5 +158,7 @@ def _weights(
         if len(weights[role]) != count or not all(map(math.isfinite, weights[role])):
             raise LineError(path, number, f"expected {count} numbers for {feature.name}")
     if reordering == "wbe-msd":
-        weights["reordering"] = [weights["reordering"][column] for column in _MSD_COLUMNS]
+        weights["reordering"] = [
+            weights["reordering"][column] for column in ORIENTATION_COLUMNS[reordering]
+        ]
     return weights

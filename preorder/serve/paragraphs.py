@@ -6,9 +6,8 @@ from collections.abc import Callable
 import sentencex
 
 from preorder.corpus.languages import base_language
+from preorder.corpus.pieces import LINE_TEXT
 from preorder.evaluate.languages import is_unspaced
-
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
 
 
 def translate_paragraphs(
@@ -18,7 +17,7 @@ def translate_paragraphs(
 
     `translate` lists those of each sentence. A text's n-th takes the n-th of all its sentences.
     """
-    lines = {line: _sentences(line, source) for text in texts for line in _LINE.findall(text)}
+    lines = {line: _sentences(line, source) for text in texts for line in LINE_TEXT.findall(text)}
     sentences = list(dict.fromkeys(sentence for parts in lines.values() for sentence in parts))
     found = dict(zip(sentences, translate(sentences), strict=True))
     space = "" if is_unspaced(target) else " "
@@ -28,7 +27,7 @@ def translate_paragraphs(
             choices = (found[sentence] for sentence in lines[line[0]])
             return space.join(each[min(rank, len(each) - 1)] for each in choices)
 
-        return _LINE.sub(translated, text)
+        return LINE_TEXT.sub(translated, text)
 
     ranks = range(max(map(len, found.values()), default=1))
     return [list(dict.fromkeys(write(text, rank) for rank in ranks)) for text in texts]

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from preorder.core.checkpoints import checkpoints
 from preorder.core.digest import code_digest
-from preorder.core.files import read_lines, write_json
+from preorder.core.files import write_json
 from preorder.core.graphs import load_graphs
 from preorder.core.parallel import usable_threads
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.features import FLAT_WEIGHTS, to_named, to_vector
 from preorder.decode.settings import SearchSettings
 from preorder.evaluate.languages import main_metric
+from preorder.evaluate.stored import load_set
 from preorder.lm.model import LanguageModel
 from preorder.model.dev_set import DevSet
 from preorder.phrases.table import PhraseTable
@@ -63,8 +64,7 @@ def run(
     metric = settings.metric or main_metric(processor.target_language)
     dev = DevSet(
         processor,
-        list(read_lines(sentences / "source.txt")),
-        [list(read_lines(file)) for file in sorted(sentences.glob("reference-*.txt"))],
+        *load_set(sentences),
         load_graphs(graphs)[0],
         PhraseTable.load(table),
         characters=metric == "char-bleu",

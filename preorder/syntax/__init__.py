@@ -1,1 +1,1 @@
-"""Parser back ends, treebanks and word classes."""
+"""Parser back ends and treebanks."""

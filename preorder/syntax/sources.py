@@ -10,12 +10,12 @@ from pathlib import Path
 
 from preorder.core import storage
 from preorder.core.errors import PreorderError
+from preorder.core.files import COMPRESSIONS
 from preorder.syntax.settings import ParserSettings
 
 FOLDER_KIND = "parser"
 COMPACT = "compact"
 _BACKENDS = (COMPACT, "stanza", "spacy")
-_COMPRESSIONS = ("", ".xz", ".gz", ".bz2", ".zst")
 
 
 def backend_module(backend: str) -> str:
@@ -59,7 +59,7 @@ def treebank_files(treebank: str) -> tuple[Path, Path | None]:
         return stem, None
 
     def find(split: str) -> Path | None:
-        names = (Path(f"{stem}-{split}.conllu{suffix}") for suffix in _COMPRESSIONS)
+        names = (Path(f"{stem}-{split}.conllu{suffix}") for suffix in ("", *COMPRESSIONS))
         return next((name for name in names if name.is_file()), None)
 
     if train := find("train"):

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import polib
 
 from preorder.core.errors import PreorderError
-from preorder.corpus.formats.opening import format_suffix, open_bytes, uncompressed, visible_files
+from preorder.core.files import open_bytes
+from preorder.corpus.formats.opening import format_suffix, uncompressed, visible_files
 from preorder.corpus.languages import Languages, base_language, best_match
 
 CATALOG_SUFFIXES = (".po", ".mo")

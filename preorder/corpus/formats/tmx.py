@@ -6,7 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from preorder.core.errors import LineError, PreorderError
-from preorder.corpus.formats.opening import open_bytes
+from preorder.core.files import open_bytes
 from preorder.corpus.languages import Languages, best_match
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
