@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from preorder.align.directions import Directions
 from preorder.align.settings import Heuristic
-from preorder.align.stored import symmetrized_links
+from preorder.align.symmetrize import symmetrize
 from preorder.core.links import save_links
+from preorder.core.orders import load_orders
 from preorder.core.parallel import usable_threads
 
 
@@ -31,4 +33,6 @@ def run(
     threads
         How many threads to use at most.
     """
-    save_links(output, symmetrized_links(directions, heuristic, order, usable_threads(threads)))
+    both = Directions.load(directions)
+    orders = load_orders(order, both.reverse) if order else None
+    save_links(output, symmetrize(both, heuristic, orders, usable_threads(threads)))

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import torch
 
-from preorder.core.checkpoints import checkpoints
 from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
@@ -20,7 +19,7 @@ from preorder.reorder.contextual_training import train
 from preorder.reorder.interface import Source
 from preorder.reorder.registry import load_preorderer
 from preorder.reorder.settings import ContextualSettings, NeuralSettings
-from tests.reorder.toy import verb_final, verb_final_training
+from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_training
 
 QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
 
@@ -110,20 +109,8 @@ def test_reordering_imports_no_pytorch():
 
 
 def test_interrupted_training_ends_with_the_same_weights(tmp_path):
-    def manifest(name, dies_in=None):
-        with checkpoints(tmp_path / name, []) as resume:
-
-            def dying(step, work):
-                if step == dies_in:
-                    raise KeyboardInterrupt
-                return resume(step, work)
-
-            train(verb_final_training(30, resume=dying), QUICK).save(tmp_path / name)
-        return (tmp_path / name / "preorder.json").read_text()
-
-    with pytest.raises(KeyboardInterrupt):
-        manifest("resumed", dies_in="epoch-3")
-    assert manifest("resumed") == manifest("whole")
+    resumed, whole = resumed_and_whole(train, QUICK, 30, tmp_path)
+    assert resumed == whole
 
 
 def test_a_short_round_goes_on_from_the_previous_one(trained):

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 import torch
 
-from preorder.core.checkpoints import checkpoints
 from preorder.reorder import neural
 from preorder.reorder.neural_training import Network, train
 from preorder.reorder.settings import NeuralSettings
 from preorder.reorder.swaps import label_pairs
-from tests.reorder.toy import verb_final, verb_final_training
+from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_training
 
 QUICK = NeuralSettings(batch_size=32, epochs=3)
 
@@ -33,20 +32,8 @@ def test_compiled_network_equals_pytorch():
 
 
 def test_interrupted_training_ends_with_the_same_weights(tmp_path):
-    def trained(name, dies_in=None):
-        with checkpoints(tmp_path / name, []) as resume:
-
-            def dying(step, work):
-                if step == dies_in:
-                    raise KeyboardInterrupt
-                return resume(step, work)
-
-            train(verb_final_training(60, resume=dying), QUICK).save(tmp_path / name)
-        return (tmp_path / name / "preorder.json").read_text()
-
-    with pytest.raises(KeyboardInterrupt):
-        trained("resumed", dies_in="epoch-3")
-    assert trained("resumed") == trained("whole")
+    resumed, whole = resumed_and_whole(train, QUICK, 60, tmp_path)
+    assert resumed == whole
 
 
 def test_classes_group_words_that_share_contexts():

@@ -1,7 +1,9 @@
 """Random trees, and a toy language whose target order follows from its trees."""
 
 import numpy as np
+import pytest
 
+from preorder.core.checkpoints import checkpoints
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
@@ -57,3 +59,22 @@ def verb_final_training(count, **more):
     source, orders = verb_final(count)
     links = links_from_rows(zip(order, range(len(order)), strict=True) for order in orders)
     return Training(source, links, induce_classes(source.words, ClassSettings(count=4)), **more)
+
+
+def resumed_and_whole(train, settings, count, folder):
+    """The manifests of a model whose training was killed in its third epoch, and of one not."""
+
+    def manifest(name, dies_in=None):
+        with checkpoints(folder / name, []) as resume:
+
+            def dying(step, work):
+                if step == dies_in:
+                    raise KeyboardInterrupt
+                return resume(step, work)
+
+            train(verb_final_training(count, resume=dying), settings).save(folder / name)
+        return (folder / name / "preorder.json").read_text()
+
+    with pytest.raises(KeyboardInterrupt):
+        manifest("resumed", dies_in="epoch-3")
+    return manifest("resumed"), manifest("whole")
