@@ -9,6 +9,7 @@ include: "rules/corpus.smk"
 include: "rules/syntax.smk"
 include: "rules/align.smk"
 include: "rules/reorder.smk"
+include: "rules/graphs.smk"
 include: "rules/models.smk"
 include: "rules/evaluate.smk"
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from preorder.align.fast_align import Direction
 from preorder.core.compiled import hot, inline
+from preorder.core.parallel import chunks
 from preorder.core.text import Text
 
 ABSENT = -1
 
 _ENTRY = np.dtype([("target", np.int32), ("count", np.float32)], align=True)
-_MODEL_1_ITERATIONS = 2
+_MODEL_1_ITERATIONS, _MODEL_1_SENTENCES = 2, 300_000
 _NEGLIGIBLE_SHARE = 0.001  # of the rarer word's occurrences; a pair linked less is dropped
 
 
@@ -44,7 +45,23 @@ class Lexicon(NamedTuple):
 
 
 def model_1_pairs(source: Text, target: Text, threads: int) -> Pairs:
-    """The pairs that IBM Model 1 links both ways, with the geometric mean of its two counts."""
+    """The pairs that IBM Model 1 links both ways, with the geometric mean of its two counts.
+
+    It holds every two words that meet, so a large corpus is taken in parts, whose counts add up.
+    """
+    count = -(-len(source) // _MODEL_1_SENTENCES)
+    keys, counts = np.empty(0, np.int64), np.empty(0, np.float32)
+    for rows in chunks(len(source), -(-len(source) // count)):
+        part = _agreed_pairs(source.take(rows), target.take(rows), threads)
+        if count == 1:
+            return part
+        keys = np.append(keys, part.sources.astype(np.int64) << 32 | part.targets)
+        keys, numbers = np.unique(keys, return_inverse=True)
+        counts = np.bincount(numbers, np.append(counts, part.counts)).astype(np.float32)
+    return Pairs((keys >> 32).astype(np.int32), keys.astype(np.int32), counts)
+
+
+def _agreed_pairs(source: Text, target: Text, threads: int) -> Pairs:
     forward = _one_way(source, target, threads)
     lexicon = Lexicon.from_pairs(forward, len(source.vocabulary))
     targets, sources, counts = _one_way(target, source, threads)

@@ -15,6 +15,7 @@ from preorder.model.moses import export_model, import_model
 from preorder.phrases.moses_writer import phrase_table_lines
 from preorder.phrases.table import PhraseTable
 from preorder.reorder.classes import WordClasses
+from preorder.reorder.patterns import Patterns
 from preorder.syntax.conllu import conllu_lines
 
 
@@ -56,7 +57,7 @@ def export_moses(model: Path, folder: Path, /) -> None:
 
 
 def show(folder: Path, /) -> None:
-    """Print stored text, trees, links, orders, classes, a phrase table or a language model.
+    """Print stored text, trees, links, orders, classes, patterns, a table or an n-gram model.
 
     ```
     preorder show results/en-ja/neural/model/lm > lm.arpa
@@ -83,5 +84,9 @@ def show(folder: Path, /) -> None:
             print_lines(phrase_table_lines(PhraseTable.load(folder)))
         case "language model":
             print_lines(arpa_lines(LanguageModel.load(folder)))
+        case "tuple model" | "target-tag model":
+            show(folder / "lm")
+        case "list of reordering patterns":
+            print_lines(Patterns.load(folder).lines())
         case _:
             raise PreorderError(f"{folder} holds a {kind}, which has no text format")

@@ -19,6 +19,7 @@ from preorder.core.errors import PreorderError
 from preorder.corpus.checks import problems as corpus_problems
 from preorder.corpus.languages import Languages
 from preorder.corpus.settings import Corpus
+from preorder.decode.settings import GRAPHS_ARE_MONOTONE
 from preorder.evaluate.languages import (
     TOKENIZER_IMPORTS,
     metric_tokenizer,
@@ -26,7 +27,7 @@ from preorder.evaluate.languages import (
 )
 from preorder.syntax.sources import problems as parser_problems
 
-_NEVER_MERGED = ("train", "dev", "test", "parser")
+_NEVER_MERGED = ("train", "dev", "test", "parser", "target_parser")
 _RESERVED_PAIRS = ("downloads", "texts", "parsers", "logs", "tables")  # folders beside the pairs'
 _RESERVED_SETS = ("dev", "gold")
 _TWO_LANGUAGES = re.compile(r"([a-z]{2,3})-([a-z]{2,3}(?:[-_][A-Z]\w+)?)")
@@ -151,7 +152,7 @@ def _advice(fault: ErrorDetails) -> str:
 def _section(place: Sequence[int | str]) -> type[BaseModel]:
     section: type[BaseModel] = Pair
     for key in place:
-        default = section.model_fields[str(key)].default
+        default = section.model_fields["parser" if key == "target_parser" else str(key)].default
         if not isinstance(default, BaseModel):
             return Corpus
         section = type(default)
@@ -161,8 +162,13 @@ def _section(place: Sequence[int | str]) -> type[BaseModel]:
 def _problems(pair: Pair) -> Iterator[str]:
     sets = [pair.dev, *pair.test.values(), *([Corpus(path=pair.gold)] if pair.gold else [])]
     yield from corpus_problems(pair.train, sets, Languages(pair.source, pair.target), pair)
-    if any(SYSTEMS[system].needs_trees for system in pair.systems):
+    if any(map(pair.needs_parser, pair.systems)):
         yield from parser_problems(pair.parser, pair.source)
+    if pair.target_parser:
+        yield from parser_problems(pair.target_parser, pair.target)
+    for system, limits in pair.decoding.distortion_limits.items():
+        if SYSTEMS[system].graph and any(limits):
+            yield f"{GRAPHS_ARE_MONOTONE}: take `{system}` out of `decoding.distortion_limits`"
     scoring = TOKENIZER_IMPORTS.get(metric_tokenizer(pair.target, pair.pretokenized), ())
     if pair.test and not all(map(find_spec, scoring)):
         yield missing_metric_tokenizer(pair.target)

@@ -5,35 +5,29 @@ made from. An *order* names a version of the training source and its alignment: 
 (aligned without the diagonal prior), or a preorderer's round such as `neural-2`.
 """
 
-import hashlib
-import json
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from preorder.align.settings import AlignerSettings
+from preorder.config.parsing import Parsing
 from preorder.config.schema import Pair
-from preorder.config.steps import plain, within
+from preorder.config.steps import key, within
 from preorder.config.systems import SYSTEMS
 from preorder.corpus.languages import Languages, Side
 from preorder.corpus.reading import fetched, is_local, is_stem, side_files
 from preorder.corpus.settings import Corpus, TextSettings
 from preorder.decode.settings import SearchSettings
-from preorder.reorder.registry import PREORDERERS
+from preorder.phrases.settings import Units
+from preorder.reorder.registry import PREORDERERS, reads_trees
+from preorder.reorder.settings import GraphSettings, Tags
 
 Paths = list[str]
 
-_BYTES_PER_SHARD = 4_000_000
-_MAX_SHARDS = 200
-
-
-def _key(*values: object) -> str:
-    return hashlib.sha256(json.dumps(plain(values), sort_keys=True).encode()).hexdigest()[:10]
-
 
 def download_key(corpus: Corpus) -> str:
-    return _key(corpus.url, corpus.sha256, sorted(corpus.wheels))
+    return key(corpus.url, corpus.sha256, sorted(corpus.wheels))
 
 
 def local(corpus: Corpus) -> Corpus:
@@ -99,34 +93,25 @@ class Plan:
         return {"corpora": corpora, "side": side, **languages, "settings": settings}
 
     def text_key(self, side: Side) -> str:
-        return f"{self.languages.of(side)}-{_key(self.tokenizing(side))}"
+        return f"{self.languages.of(side)}-{key(self.tokenizing(side))}"
 
     def tokens(self, side: Side) -> str:
         return f"work/texts/{self.text_key(side)}/tokens"
 
-    @property
-    def parser_key(self) -> str:
-        return f"{self.pair.source}-{_key(self.pair.parser)}"
-
-    @property
-    def parser(self) -> str:
-        origin = "trained" if self.pair.parser.treebank else "fetched"
-        return f"work/parsers/{origin}/{self.parser_key}"
-
-    @property
-    def parse_key(self) -> str:
-        return _key(self.pair.trees or [self.parser_key, self.pair.cleaning.max_length])
-
-    @property
-    def trees(self) -> str:
-        origin = "given" if self.pair.trees else "parsed"
-        return f"work/texts/{self.text_key('source')}/{origin}-{self.parse_key}"
-
-    @property
-    def shard_count(self) -> int:
-        files = self.files(list(filter(is_local, self.pair.train)), "source")
-        size = sum(Path(file).stat().st_size for file in files)
-        return min(1 + size // _BYTES_PER_SHARD, _MAX_SHARDS)
+    def parsing(self, side: Side = "source") -> Parsing:
+        pair, files = self.pair, self.files(list(filter(is_local, self.pair.train)), side)
+        settings, conllu = (
+            (pair.parser, pair.trees) if side == "source" else (pair.target_parser, None)
+        )
+        assert settings is not None, "the target has no parser"
+        return Parsing(
+            self.languages.of(side),
+            settings,
+            self.text_key(side),
+            files,
+            pair.cleaning.max_length,
+            conllu,
+        )
 
     def aligner(self, order: str) -> AlignerSettings:
         settings = within(self.pair.alignment, AlignerSettings)
@@ -141,7 +126,12 @@ class Plan:
         return f"{preorderer}-{self.rounds}" if preorderer else "original"
 
     def orders(self, order: str) -> Paths:
-        return [] if order in ("original", "seed") else [f"work/{self.name}/{order}/orders"]
+        return [] if order in ("original", "seed") else [self.merged(order, "orders")]
+
+    def merged(self, order: str, name: str) -> str:
+        """The orders or directions of the whole corpus, which may be made in shards."""
+        shards = self.pair.shards
+        return f"work/{self.name}/{order}/{name}" + (f"-from-{shards}" if shards > 1 else "")
 
     def links(self, order: str, heuristic: str | None = None) -> str:
         """By default, the links to extract phrases from."""
@@ -169,26 +159,53 @@ class Plan:
             return []
         return [f"{self.preorderer('rules', self.rounds)}/rules.txt"]
 
-    def tree_inputs(self, preorderer: str | None) -> dict[str, str]:
-        if preorderer and PREORDERERS[preorderer].needs_trees:
-            return {"trees": self.trees, "rows": f"work/{self.name}/corpus/rows"}
-        return {}
+    def tree_inputs(self, side: Side = "source") -> dict[str, str]:
+        return {"trees": self.parsing(side).trees, "rows": f"work/{self.name}/corpus/rows"}
+
+    def preorderer_inputs(self, preorderer: str | None) -> dict[str, str]:
+        return self.tree_inputs() if reads_trees(preorderer) else {}
+
+    def tag_inputs(self, tags: Tags) -> dict[str, str]:
+        return {"classes": f"work/{self.name}/classes"} if tags == "classes" else self.tree_inputs()
 
     def reorderer_inputs(self, system: str) -> dict[str, str]:
-        """The parts that take a system from a line to the decoder's input."""
+        """The parts that take a line to one order."""
         parts = {"text": f"work/{self.name}/corpus/text"}
         if preorderer := SYSTEMS[system].preorderer:
             parts["preorderer"] = self.preorderer(preorderer, self.rounds)
-        if SYSTEMS[system].needs_trees:
-            parts["parser"] = self.parser
+        if self.pair.needs_parser(system):
+            parts["parser"] = self.parsing().parser
         return parts
 
+    def pattern_inputs(self, system: str) -> dict[str, str]:
+        if SYSTEMS[system].graph != "patterns":
+            return {}
+        return {"patterns": f"work/{self.name}/patterns", "table": self.table(system)}
+
+    def graph_inputs(self, system: str) -> dict[str, str]:
+        """The parts that take a line to the decoder's input."""
+        classes = self.tag_inputs("classes") if self.pair.tags(system) == "classes" else {}
+        return self.reorderer_inputs(system) | self.pattern_inputs(system) | classes
+
+    def graph(self, system: str) -> GraphSettings:
+        lattice = self.pair.lattice if SYSTEMS[system].graph == "lattice" else None
+        return GraphSettings(lattice=lattice, tags=self.pair.tags(system))
+
+    def table(self, system: str) -> str:
+        return f"work/{self.name}/{self.final_order(system)}/{SYSTEMS[system].units}"
+
+    def unit_links(self, order: str, units: Units) -> str:
+        return self.links(order, "union" if units == "tuples" else None)
+
     def decoder_inputs(self, system: str) -> dict[str, str]:
-        return {
-            "text": f"work/{self.name}/corpus/text",
-            "table": f"work/{self.name}/{self.final_order(system)}/table",
-            "lm": f"work/{self.name}/lm",
+        work, order = f"work/{self.name}", self.final_order(system)
+        models = {
+            "tuples": f"{work}/{order}/tuple-model-for-{SYSTEMS[system].units}",
+            "target_tags": f"{work}/target-tags",
+            "source_tags": f"{work}/{order}/source-tags-{self.pair.tags(system)}",
         }
+        parts = {"text": f"{work}/corpus/text", "table": self.table(system), "lm": f"{work}/lm"}
+        return parts | {name: models[name] for name in self.pair.models(system)}
 
     def limits(self, system: str) -> list[int]:
         return self.pair.decoding.distortion_limits.get(system, [SYSTEMS[system].distortion_limit])
@@ -219,10 +236,12 @@ class Plan:
         ]
 
     def crossings(self) -> Paths:
+        """A preorderer is judged once, as the system that has its name."""
+        preorderers = (SYSTEMS[system].preorderer for system in self.pair.systems)
         return [
             f"work/{self.name}/crossings/{data}/{system}.json"
             for data in ("held-out", "gold")[: 1 + bool(self.pair.gold)]
-            for system in dict.fromkeys(["baseline", *self.pair.systems])
+            for system in dict.fromkeys(["baseline", *filter(None, preorderers)])
         ]
 
     def provenance(self, system: str) -> dict[str, Any]:
@@ -230,12 +249,21 @@ class Plan:
         sections = {"source", "target", "cleaning", "alignment", "phrases", "lm", "tuning"}
         if preorderer := SYSTEMS[system].preorderer:
             sections |= {"preordering", "classes", PREORDERERS[preorderer].section}
-        if SYSTEMS[system].needs_trees:
+        if self.pair.needs_parser(system):
             sections.add("parser")
+        if graph := SYSTEMS[system].graph:
+            sections.add(graph)
+        if self.pair.models(system):
+            sections |= {"ngrams", "classes", "target_parser"}
         return self.pair.model_dump(
             mode="json",
             include=sections | set(TextSettings.model_fields),
-            exclude={"lm": {"arpa"}, "parser": {"treebank"}, "alignment": {"executable"}},
+            exclude={
+                "lm": {"arpa"},
+                "alignment": {"executable"},
+                "parser": {"treebank"},
+                "target_parser": {"treebank"},
+            },
         )
 
     def sources(self) -> Paths:

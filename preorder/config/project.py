@@ -21,8 +21,10 @@ class Project:
         plans = self.plans.values()
         # Any plan that has a key can say how the shared work of that key is done.
         self.texts = {plan.text_key(side): (plan, side) for plan in plans for side in _SIDES}
-        self.parsers = {plan.parser_key: plan for plan in plans}
-        self.parses = {(plan.text_key("source"), plan.parse_key): plan for plan in plans}
+        parsings = [plan.parsing() for plan in plans]
+        parsings += [plan.parsing("target") for plan in plans if plan.pair.target_parser]
+        self.parsers = {parsing.parser_key: parsing for parsing in parsings}
+        self.parses = {(parsing.text_key, parsing.parse_key): parsing for parsing in parsings}
         self.downloads = {
             download_key(corpus): corpus.model_copy(
                 update={"path": None, "encoding": "utf-8", "references": []}

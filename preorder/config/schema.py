@@ -5,19 +5,23 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from preorder.align.settings import AlignerSettings, Heuristic
-from preorder.config.systems import SYSTEMS
+from preorder.config.systems import SYSTEMS, NgramModel
 from preorder.core.settings import Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
 from preorder.decode.settings import DistortionLimit, StackSize
 from preorder.evaluate.settings import EvaluationSettings
-from preorder.lm.settings import LanguageModelSettings
+from preorder.lm.settings import MAX_ORDER, LanguageModelSettings
 from preorder.phrases.settings import PhraseSettings
+from preorder.reorder.registry import reads_trees
 from preorder.reorder.settings import (
     ClassSettings,
     ContextualSettings,
+    LatticeSettings,
     LinearSettings,
     NeuralSettings,
+    PatternSettings,
     RulesSettings,
+    Tags,
 )
 from preorder.syntax.settings import ParserSettings
 from preorder.tune.settings import MertSettings
@@ -81,11 +85,24 @@ class DecodingSettings(Settings):
         SystemName, Annotated[list[DistortionLimit], OneOrMore, Distinct, Field(min_length=1)]
     ] = {}
     """For each system, the limits to tune and test at, as in `{baseline: [10, 3]}`. The first is
-    its model's default. `baseline` has 10 unless named here, and preordered systems 3."""
+    its model's default. Unless named here, `baseline` has 10, preordered systems 3 and `ngram` 0.
+    A system with a graph can only have 0."""
     stack_sizes: Annotated[list[StackSize], OneOrMore, Distinct, Field(min_length=1)] = [50]
     """The stack sizes to test at. The first is the models' default."""
     table_limit: int = Field(20, ge=0)
     """Translations tried for each source phrase. 0 tries them all."""
+
+
+class NgramSettings(Settings):
+    models: dict[SystemName, Annotated[list[NgramModel], OneOrMore, Distinct]] = {}
+    """For each system, its n-gram models besides the language model, in place of its
+    [preset's](graphs.md#systems), as in `{neural: [tuples, target_tags]}`."""
+    tuple_order: int = Field(4, ge=1, le=MAX_ORDER)
+    """The order of the tuple model."""
+    target_tag_order: int = Field(5, ge=1, le=MAX_ORDER)
+    """The order of the target-tag model."""
+    source_tag_order: int = Field(5, ge=1, le=MAX_ORDER)
+    """The order of the reordered-source-tag model."""
 
 
 class TuningSettings(MertSettings):
@@ -121,6 +138,16 @@ class Pair(TextSettings):
     trees: str | None = None
     """A CoNLL-U file of the training source's trees, to use in place of parsing it. New text is
     still parsed by `parser`, so both must follow the same annotation."""
+    shards: int = Field(1, ge=1, le=1000)
+    """Align and preorder the training corpus in this many jobs. Each part is aligned on its own, so
+    leave it a million pairs or more. Parsing is sharded by size, whatever this says."""
+    source_tags: Tags = "universal"
+    """What patterns and the source-tag model read: the parser's universal tags, the first two
+    characters of its treebank's own, or induced classes, which need no parser. A system whose
+    preorderer needs no parser always reads classes."""
+    target_parser: ParserSettings | None = None
+    """A parser for the target, with the settings of `parser`. The target-tag model then reads its
+    tags in place of induced classes."""
     cleaning: CleaningSettings = CleaningSettings()
     parser: ParserSettings = ParserSettings()
     alignment: AlignmentSettings = AlignmentSettings()
@@ -130,8 +157,24 @@ class Pair(TextSettings):
     linear: LinearSettings = LinearSettings()
     neural: NeuralSettings = NeuralSettings()
     contextual: ContextualSettings = ContextualSettings()
+    lattice: LatticeSettings = LatticeSettings()
+    patterns: PatternSettings = PatternSettings()
     phrases: PhraseSettings = PhraseSettings()
     lm: LanguageModelSettings = LanguageModelSettings()
+    ngrams: NgramSettings = NgramSettings()
     decoding: DecodingSettings = DecodingSettings()
     tuning: TuningSettings = TuningSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
+
+    def models(self, system: str) -> list[NgramModel]:
+        return self.ngrams.models.get(system, list(SYSTEMS[system].models))
+
+    def tags(self, system: str) -> Tags | None:
+        """Which source tags a system reads, if any."""
+        preorderer = SYSTEMS[system].preorderer
+        if SYSTEMS[system].graph != "patterns" and "source_tags" not in self.models(system):
+            return None
+        return "classes" if preorderer and not reads_trees(preorderer) else self.source_tags
+
+    def needs_parser(self, system: str) -> bool:
+        return reads_trees(SYSTEMS[system].preorderer) or self.tags(system) not in (None, "classes")

@@ -1,5 +1,6 @@
 """How a rule calls its step: what is recorded to decide on reruns, and the command line."""
 
+import hashlib
 import json
 import shlex
 from collections.abc import Iterable, Mapping
@@ -21,10 +22,15 @@ def plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        return {name: plain(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(plain, value))
     return value
+
+
+def key(*values: object) -> str:
+    """A name for work that is made from these values."""
+    return hashlib.sha256(json.dumps(plain(values), sort_keys=True).encode()).hexdigest()[:10]
 
 
 def recipe(command: str, options: Mapping[str, Any]) -> dict[str, Any]:

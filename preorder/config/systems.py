@@ -1,17 +1,30 @@
 """The systems that a config can name: presets of independent choices."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from preorder.phrases.settings import Units
 from preorder.reorder.registry import PREORDERERS
+
+NgramModel = Literal["tuples", "target_tags", "source_tags"]
 
 
 class System(NamedTuple):
-    preorderer: str | None
-    distortion_limit: int
+    preorderer: str | None = None
+    distortion_limit: int = 0
+    graph: Literal["lattice", "patterns"] | None = None  # or else one order
+    units: Units = "phrases"
+    models: tuple[NgramModel, ...] = ()  # besides the language model
 
-    @property
-    def needs_trees(self) -> bool:
-        return self.preorderer is not None and PREORDERERS[self.preorderer].needs_trees
 
+_NGRAM = System(units="tuples", models=("tuples", "target_tags"))
 
-SYSTEMS = {"baseline": System(None, 10)} | {name: System(name, 3) for name in PREORDERERS}
+SYSTEMS = {
+    "baseline": System(distortion_limit=10),
+    **{name: System(name, distortion_limit=3) for name in PREORDERERS},
+    "neural-lattice": System("neural", graph="lattice"),
+    "contextual-lattice": System("contextual", graph="lattice"),
+    "patterns": System(graph="patterns"),
+    "ngram": _NGRAM,
+    "ngram-graph": _NGRAM._replace(graph="patterns"),
+    "ngram-graph-pos": _NGRAM._replace(graph="patterns", models=(*_NGRAM.models, "source_tags")),
+}

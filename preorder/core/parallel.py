@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from preorder.core.errors import PreorderError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -19,6 +21,13 @@ def usable_threads(wanted: int | None = None) -> int:
 def chunks(count: int, size: int) -> list[range]:
     """Cut `range(count)` into pieces of `size`, which must never depend on the thread count."""
     return [range(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def shard_rows(count: int, shard: int, shards: int) -> range:
+    """One of some equal parts of `range(count)`."""
+    if not 0 <= shard < shards:
+        raise PreorderError(f"there is no shard {shard} of {shards}: shards count from 0")
+    return range(count * shard // shards, count * (shard + 1) // shards)
 
 
 def map_in_order(

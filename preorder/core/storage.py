@@ -5,13 +5,13 @@ Kernels index these arrays unchecked, so every file is compared with its checksu
 
 import json
 import shutil
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import finished, write_json
@@ -57,10 +57,11 @@ def save(
             np.save(draft / f"{name}.npy", np.asarray(array, order="C"), allow_pickle=False)
 
 
-def load(path: Path, kind: str) -> Stored:
+def load(path: Path, kind: str, read_only: bool = False) -> Stored:
     """Check a folder and map its arrays.
 
-    They are mapped copy-on-write, because Numba compiles a kernel again for read-only arrays.
+    By default they are copy-on-write, because Numba compiles a kernel again for read-only arrays.
+    Only read-only ones may be larger than the memory that a process is allowed.
     """
     manifest = _read_manifest(path)
     if manifest["kind"] != kind:
@@ -71,8 +72,16 @@ def load(path: Path, kind: str) -> Stored:
         if not file.is_file() or checksum(file) != expected:
             raise PreorderError(f"{file} is missing or damaged: copy or build the {kind} again")
         if file.suffix == ".npy":
-            arrays[file.stem] = np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))
+            arrays[file.stem] = np.asarray(
+                np.load(file, "r" if read_only else "c", allow_pickle=False)
+            )
     return Stored(arrays, manifest["details"])
+
+
+def read_only_view(array: np.ndarray) -> np.ndarray:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def copy(path: Path, destination: Path) -> None:
@@ -85,10 +94,10 @@ def kind_of(path: Path) -> str:
 
 
 def checksum(file: Path) -> str:
-    crc = 0
+    crc, block = 0, memoryview(bytearray(1 << 18))
     with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            crc = zlib.crc32(block, crc)
+        while size := stream.readinto(block):
+            crc = zlib_ng.crc32(block[:size], crc)
     return f"crc32:{crc:08x}"
 
 

@@ -3,101 +3,112 @@
 import numpy as np
 
 from preorder.core.compiled import hot, inline, kernel
-from preorder.decode.features import PATH
+from preorder.decode.features import DETOURS, NGRAMS, PATH, SOURCE_TAGS
+from preorder.decode.ngrams import score_source_tags
 from preorder.decode.options import attach_copy, attach_options, forget, new_options
 from preorder.decode.records import NONE, SPAN, Chart, Input, Model, Options, Record
+from preorder.lm.lookup import NO_CONTEXT
 from preorder.phrases.lookup import ROOT_NODE, child
 
 
 @kernel
 def build_chart(model: Model, source: Input, options: Options) -> tuple[Chart, Options]:
     """Also returns the options that the chart refers to: new ones, if these had too little room."""
-    nodes = source.arcs[-1].head + 1
-    first_span = np.empty((nodes, model.max_source_length + 2), np.int32)
-    spans = np.empty(2 * len(source.arcs), SPAN)
-    while not _match(model, source, spans, first_span):
-        spans = np.empty(2 * len(spans), SPAN)
+    chart = _new_chart(model, source, 3 * len(source.arcs))
+    while not _match(model, chart):
+        chart = _new_chart(model, source, 2 * len(chart.spans))
 
-    room = first_span[-1, -1] * model.table_limit + 2
+    room = chart.first_span[-1, -1] * model.table_limit + 2
     if room > len(options.records):
-        options = new_options(room, model.max_target_length)
+        options = new_options(model, room)
     elif options.used[0] + room > len(options.records):
         forget(options)
+    _attach(model, chart, options)
+    _estimate_future(model, chart, options)
+    return chart, options
 
-    chart = Chart(
-        spans,
-        first_span,
+
+@kernel
+def _new_chart(model: Model, source: Input, span_count: int) -> Chart:
+    nodes = source.arcs[-1].head + 1
+    return Chart(
+        source,
+        np.empty(nodes + 1, np.int32),
+        np.empty(span_count, SPAN),
+        np.empty((span_count, model.max_source_length), np.int32),
+        np.empty((nodes, model.max_source_length + 2), np.int32),
         np.zeros((nodes + 1, model.max_source_length + 1), np.int64),
         np.empty((nodes, model.distortion_limit + 1), np.float64),
         np.zeros(nodes, np.float64),
         len(source.words),
     )
-    _attach(model, source, chart, options)
-    _estimate_future(model, chart, options)
-    return chart, options
 
 
 @hot
-def _match(model: Model, source: Input, spans: np.ndarray, first_span: np.ndarray) -> bool:
+def _match(model: Model, chart: Chart) -> bool:
     """Walk the graph and the table's trie together from each node. False if spans run out."""
-    count, first_arc = 0, 0
+    arcs, first_span, arc = chart.source.arcs, chart.first_span, 0
+    for node in range(len(chart.first_arc)):
+        while arc < len(arcs) and arcs[arc].tail < node:
+            arc += 1
+        chart.first_arc[node] = arc
+
+    count = 0
     for start in range(len(first_span)):
-        while first_arc < len(source.arcs) and source.arcs[first_arc].tail < start:
-            first_arc += 1
         first_span[start, 0] = first_span[start, 1] = count
-        count = _extend(model, source, spans, count, NONE, start, first_arc)
+        count = _extend(model, chart, count, NONE, start)
         for length in range(2, model.max_source_length + 1):
-            first_span[start, length] = min(count, len(spans))
+            first_span[start, length] = min(count, len(chart.spans))
             for shorter in range(first_span[start, length - 1], first_span[start, length]):
-                if spans[shorter].phrase != NONE:
-                    count = _extend(model, source, spans, count, shorter, start, first_arc)
+                if chart.spans[shorter].phrase != NONE:
+                    count = _extend(model, chart, count, shorter, start)
         first_span[start, -1] = count
-        if count > len(spans):
+        if count > len(chart.spans):
             return False
     return True
 
 
 @inline
-def _extend(
-    model: Model,
-    source: Input,
-    spans: np.ndarray,
-    count: int,
-    shorter: int,
-    start: int,
-    first_arc: int,
-) -> int:
+def _extend(model: Model, chart: Chart, count: int, shorter: int, start: int) -> int:
     """Add a span for each arc that continues `shorter`, or that leaves `start` if that is NONE."""
-    node, phrase, length, path = start, ROOT_NODE, 0, 0.0
+    source, spans = chart.source, chart.spans
+    node, phrase, length, score = start, ROOT_NODE, 0, 0.0
     if shorter != NONE:
         stem = spans[shorter]
-        node, phrase, length, path = stem.stop, stem.phrase, stem.length, stem.path
-    for index in range(first_arc, len(source.arcs)):
+        node, phrase, length, score = stem.stop, stem.phrase, stem.length, stem.score
+    for index in range(chart.first_arc[node], chart.first_arc[node + 1]):
         arc = source.arcs[index]
-        if arc.tail > node:
-            break
-        if arc.tail < node:
-            continue
-        word = source.words[arc.position]
-        longer = child(model.table, phrase, source.table_ids[word])
+        longer = child(model.table, phrase, source.table_ids[source.words[arc.position]])
         if longer != NONE or length == 0:
             if count < len(spans):
                 span = spans[count]
-                span.start, span.stop, span.length = start, arc.head, length + 1
-                span.shorter, span.word, span.position = shorter, word, arc.position
-                span.phrase, span.path = longer, path + arc.score
+                span.start, span.stop, span.length, span.phrase = (
+                    start,
+                    arc.head,
+                    length + 1,
+                    longer,
+                )
+                span.score = score + model.weights[PATH] * arc.score
+                span.score -= model.weights[DETOURS] * (arc.detour != 0)
+                for i in range(length):
+                    chart.paths[count, i] = chart.paths[shorter, i]
+                chart.paths[count, length] = index
             count += 1
     return count
 
 
 @hot
-def _attach(model: Model, source: Input, chart: Chart, options: Options) -> None:
+def _attach(model: Model, chart: Chart, options: Options) -> None:
+    source = chart.source
     for index in range(chart.first_span[-1, -1]):
         span = chart.spans[index]
+        for i in range(span.length):
+            word = source.words[source.arcs[chart.paths[index, i]].position]
+            options.phrase[i] = source.table_ids[word]
         if span.phrase != NONE:
             attach_options(model, options, span)
         if span.phrase == NONE or (span.length == 1 and not _translatable(span)):
-            attach_copy(model, options, span, source.lm_ids[span.word])
+            attach_copy(model, options, span, source.lm_ids[word])
 
 
 @hot
@@ -115,7 +126,10 @@ def _estimate_future(model: Model, chart: Chart, options: Options) -> None:
             if not _translatable(span):
                 continue
             chart.starts[start, span.length] |= 1
-            best = options.records[span.first_option].estimate + model.weights[PATH] * span.path
+            best = options.records[span.first_option].estimate + span.score
+            if model.uses[SOURCE_TAGS]:
+                tags = score_source_tags(model, chart, index, NO_CONTEXT)[0]
+                best += model.weights[NGRAMS + SOURCE_TAGS] * tags
             chart.tail_cost[start] = max(chart.tail_cost[start], best + chart.tail_cost[span.stop])
             for length in range(span.length, model.distortion_limit + 1):
                 cost = best + chart.hole_cost[span.stop, length - span.length]

@@ -9,21 +9,22 @@ import numpy as np
 
 from preorder.core.compiled import kernel
 from preorder.core.errors import PreorderError
+from preorder.core.graphs import Graphs
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.decode import records
 from preorder.decode.chart import build_chart
 from preorder.decode.derivations import Derivations, read_derivations
-from preorder.decode.features import LANGUAGE_MODEL, Weights, to_vector
+from preorder.decode.features import NGRAMS, TARGET_TAGS, TUPLES, WORDS, Weights, to_vector
+from preorder.decode.models import Models
 from preorder.decode.nbest import PATHS_PER_TRANSLATION, best_paths
 from preorder.decode.options import new_options
 from preorder.decode.records import Input, Model, Options
 from preorder.decode.search import Search, run
-from preorder.decode.settings import MAX_DISTORTION_LIMIT, SearchSettings
+from preorder.decode.settings import GRAPHS_ARE_MONOTONE, MAX_DISTORTION_LIMIT, SearchSettings
 from preorder.decode.stack import new_search
-from preorder.lm.model import LanguageModel
-from preorder.phrases.table import PhraseTable
+from preorder.decode.tuple_model import TupleIds
 
 Result = TypeVar("Result")
 
@@ -34,24 +35,30 @@ _REORDERINGS = {
 }
 _CACHED_OPTIONS = 1 << 17
 _SENTENCES_PER_TASK = 8
+_OTHER_SENTENCES = "the reordering graphs were made for other sentences"
 
 
 class Decoder:
     """Models, weights and search settings. Any number of threads may use one at once."""
 
-    def __init__(
-        self, table: PhraseTable, lm: LanguageModel, weights: Weights, settings: SearchSettings
-    ) -> None:
-        self.table, self.lm, self.weights = table, lm, to_vector(weights)
+    def __init__(self, models: Models, weights: Weights, settings: SearchSettings) -> None:
+        self.models, self.weights = models, to_vector(weights)
+        table, words = models.table, models.table.target_vocabulary.words
+        gains = _context_gain(settings.stack_size) * np.abs(self.weights[NGRAMS:])
+        nothing = np.zeros(1, np.int32)
         self._model = Model(
             table.arrays,
-            lm.automaton,
-            lm.encode(table.target_vocabulary.words),
+            tuple((ngrams or models.lm).automaton for ngrams in models.ngrams),
+            tuple(ngrams is not None for ngrams in models.ngrams),
+            models.lm.encode(words),
+            models.target_tags.encode(words) if models.target_tags else nothing,
+            models.tuples.tuple_ids if models.tuples else TupleIds(np.empty(0, np.int64), nothing),
             self.weights,
             _REORDERINGS[table.reordering],
             settings.distortion_limit,
             settings.stack_size,
-            _context_gain(settings.stack_size) * abs(self.weights[LANGUAGE_MODEL]),
+            gains[WORDS] + gains[TUPLES] + gains[TARGET_TAGS],
+            gains[TUPLES] + gains[TARGET_TAGS],
             max(1, min(settings.table_limit or table.max_options, table.max_options)),
             max(1, min(table.max_source_length, MAX_DISTORTION_LIMIT)),
             max(1, table.max_target_length),
@@ -61,46 +68,52 @@ class Decoder:
     def decode(
         self,
         text: Text,
-        graphs: Ragged,
+        graphs: Graphs,
         then: Callable[[int, Derivations], Result],
         nbest: int = 1,
         threads: int = 1,
     ) -> Iterator[Result]:
-        """Yield `then(row, translations)` for each sentence, none of which may be empty.
-
-        A graph with more than one path is searched without distortion, whatever the limit.
-        """
-        _check_fit(text, graphs)
-        table_ids = self.table.source_vocabulary.encode(text.vocabulary.words)
-        lm_ids = self.lm.encode(text.vocabulary.words)
-        monotone = self._model._replace(distortion_limit=0)
+        """Yield `then(row, translations)` for each sentence, none of which may be empty."""
+        arcs, tags = self._checked_arcs(text, graphs), self._tag_ids(text, graphs)
+        table_ids = self.models.table.source_vocabulary.encode(text.vocabulary.words)
+        lm_ids = self.models.lm.encode(text.vocabulary.words)
 
         def decode_rows(rows: range) -> list[Result]:
             options = self._borrow_options()
             results = []
             for row in rows:
-                source = Input(graphs.row(row), text.sentences.row(row), table_ids, lm_ids)
-                model = self._model if len(source.arcs) == len(source.words) else monotone
-                results.append(then(row, _decode(model, source, options, nbest)))
+                words = text.sentences.row(row)
+                source = Input(arcs.row(row), words, table_ids, lm_ids, tags.row(row))
+                results.append(then(row, _decode(self._model, source, options, nbest)))
             self._idle_options.put(options)
             return results
 
         for results in map_in_order(decode_rows, chunks(len(text), _SENTENCES_PER_TASK), threads):
             yield from results
 
+    def _checked_arcs(self, text: Text, graphs: Graphs) -> Ragged:
+        arcs, lengths = graphs.arcs, text.sentences.lengths
+        if arcs.row_count != len(text) or not arcs.lengths.all():
+            raise PreorderError(_OTHER_SENTENCES)
+        if (np.maximum.reduceat(arcs.values["position"], arcs.offsets[:-1]) + 1 != lengths).any():
+            raise PreorderError(_OTHER_SENTENCES)
+        if self._model.distortion_limit and (arcs.lengths != lengths).any():
+            raise PreorderError(GRAPHS_ARE_MONOTONE)
+        return arcs
+
+    def _tag_ids(self, text: Text, graphs: Graphs) -> Ragged:
+        if self.models.source_tags is None:
+            return text.sentences  # never read
+        if graphs.tags is None:
+            raise PreorderError("the source-tag model needs reordering graphs made with tags")
+        ids = self.models.source_tags.encode(graphs.tags.vocabulary.words)
+        return graphs.tags.sentences.with_values(ids[graphs.tags.sentences.values])
+
     def _borrow_options(self) -> Options:
         try:
             return self._idle_options.get_nowait()
         except Empty:
-            return new_options(_CACHED_OPTIONS, self._model.max_target_length)
-
-
-def _check_fit(text: Text, graphs: Ragged) -> None:
-    if graphs.row_count == len(text) and graphs.lengths.all():
-        last_positions = np.maximum.reduceat(graphs.values["position"], graphs.offsets[:-1])
-        if np.array_equal(last_positions + 1, text.sentences.lengths):
-            return
-    raise PreorderError("the reordering graphs were made for other sentences")
+            return new_options(self._model, _CACHED_OPTIONS)
 
 
 def _context_gain(stack_size: int) -> float:

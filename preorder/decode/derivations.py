@@ -9,31 +9,33 @@ from preorder.decode.features import (
     BACKWARD,
     COPIED,
     COPY_PENALTY,
+    DETOURS,
     DISTORTION,
     FEATURE_COUNT,
     FORWARD,
-    LANGUAGE_MODEL,
+    NGRAMS,
     PATH,
     PHRASE_PENALTY,
+    SOURCE_TAGS,
     TRANSLATION,
     WORD_PENALTY,
+    WORDS,
 )
-from preorder.decode.options import score_in_context
+from preorder.decode.ngrams import score_end, score_in_context, score_source_tags
 from preorder.decode.orientation import backward_orientation, forward_orientation
-from preorder.decode.records import NONE, Record, record
+from preorder.decode.records import NONE, record
 from preorder.decode.search import Search
-from preorder.lm.lookup import advance
 from preorder.phrases.lookup import (
     linked_source,
     orientation_score,
-    target_word,
+    target_slice,
     translation_score,
 )
 
 # `word` is the table's target id, or NONE where source position `source` is copied. Otherwise
 # `source` is a linked position, or NONE. `phrase` counts phrases in target order.
 TARGET_WORD = record(word="i4", source="i4", phrase="i4")
-SOURCE_WORD = record(position="i4", phrase="i4")
+SOURCE_WORD = record(position="i4", phrase="i4", detour="i4")  # `detour` is that of its arc
 
 
 class Derivations(NamedTuple):
@@ -43,6 +45,7 @@ class Derivations(NamedTuple):
     lengths: np.ndarray
     targets: np.ndarray  # TARGET_WORD; a row is valid up to its length
     sources: np.ndarray  # SOURCE_WORD, in the order in which they were translated
+    expanded: int  # hypotheses that the search scored
 
 
 @kernel
@@ -53,6 +56,7 @@ def read_derivations(search: Search, paths: np.ndarray) -> Derivations:
         np.zeros(count, np.int64),
         np.empty((count, length * search.model.max_target_length), TARGET_WORD),
         np.empty((count, length), SOURCE_WORD),
+        search.stack.status[0].expanded,
     )
     for row in range(count):
         steps = 0
@@ -68,18 +72,22 @@ def read_derivations(search: Search, paths: np.ndarray) -> Derivations:
 @hot
 def _score(search: Search, path: np.ndarray, steps: int, features: np.ndarray) -> None:
     model, chart, options, lattice, _ = search
-    state, last_entry = model.lm.start, NONE
+    for kind in range(len(model.uses)):
+        if model.uses[kind]:
+            features[NGRAMS + kind] = _score_ngrams(search, kind, path, steps)
+    last_entry = NONE
     for step in range(steps - 1, -1, -1):
         edge = lattice.edges[path[step]]
         before, span = lattice.hypotheses[edge.previous], chart.spans[edge.span]
         option = options.records[edge.option]
 
-        fluency, state = score_in_context(model.lm, options, edge.option, state)
-        features[LANGUAGE_MODEL] += fluency
-        features[WORD_PENALTY] -= option.length
+        features[WORD_PENALTY] -= option.lengths[WORDS]
         features[PHRASE_PENALTY] += 1
         features[DISTORTION] -= abs(span.start - before.stop)
-        features[PATH] += span.path
+        for i in range(span.length):
+            arc = chart.source.arcs[chart.paths[edge.span, i]]
+            features[PATH] += arc.score
+            features[DETOURS] -= arc.detour != 0
         if last_entry != NONE:
             forward = forward_orientation(model.reordering, before, span)
             features[FORWARD + forward] += orientation_score(model.table, last_entry, 4 + forward)
@@ -91,31 +99,39 @@ def _score(search: Search, path: np.ndarray, steps: int, features: np.ndarray) -
         features[BACKWARD + backward] += orientation_score(model.table, option.entry, backward)
         for k in range(4):
             features[TRANSLATION + k] += translation_score(model.table, option.entry, k)
-    features[LANGUAGE_MODEL] += advance(model.lm, state, model.lm.end_word)[0]
+
+
+@inline
+def _score_ngrams(search: Search, kind: int, path: np.ndarray, steps: int) -> float:
+    model, chart, options, lattice, _ = search
+    total, state = 0.0, model.ngrams[kind].start
+    for step in range(steps - 1, -1, -1):
+        edge = lattice.edges[path[step]]
+        if kind == SOURCE_TAGS:
+            score, state = score_source_tags(model, chart, edge.span, state)
+        else:
+            score, state = score_in_context(model, options, kind, edge.option, state)
+        total += score
+    return total + score_end(model, kind, state)
 
 
 @hot
 def _spell(
     search: Search, path: np.ndarray, steps: int, sources: np.ndarray, targets: np.ndarray
 ) -> int:
-    table, read, written = search.model.table, 0, 0
+    table, chart, read, written = search.model.table, search.chart, 0, 0
     for phrase in range(steps):
         edge = search.lattice.edges[path[steps - 1 - phrase]]
-        span, option = search.chart.spans[edge.span], search.options.records[edge.option]
-        _list_positions(search.chart.spans, span, phrase, sources[read:])
-        for i in range(option.length):
+        span, option = chart.spans[edge.span], search.options.records[edge.option]
+        for i in range(span.length):
+            arc, source = chart.source.arcs[chart.paths[edge.span, i]], sources[read + i]
+            source.position, source.phrase, source.detour = arc.position, phrase, arc.detour
+        for i in range(option.lengths[WORDS]):
             target = targets[written + i]
             target.word, target.phrase, linked = NONE, phrase, 0
             if option.entry != NONE:
-                target.word = target_word(table, option.entry, i)
+                target.word = table.target_words[target_slice(table, option.entry)][i]
                 linked = linked_source(table, option.entry, i)
             target.source = sources[read + linked].position if linked != NONE else NONE
-        read, written = read + span.length, written + option.length
+        read, written = read + span.length, written + option.lengths[WORDS]
     return written
-
-
-@inline
-def _list_positions(spans: np.ndarray, span: Record, phrase: int, sources: np.ndarray) -> None:
-    for offset in range(span.length - 1, -1, -1):
-        sources[offset].position, sources[offset].phrase = span.position, phrase
-        span = spans[span.shorter]

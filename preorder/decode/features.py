@@ -4,16 +4,20 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+# The n-gram models. The first three score what a translation option writes.
+WORDS, TUPLES, TARGET_TAGS, SOURCE_TAGS = range(4)
+
 TRANSLATION = 0  # four scores, in Moses's order
 BACKWARD = 4  # four orientations of a phrase to the one before it
 FORWARD = 8  # four orientations of the next phrase to it
 DISTORTION = 12
-LANGUAGE_MODEL = 13
-WORD_PENALTY = 14
-PHRASE_PENALTY = 15
-COPIED = 16
-PATH = 17
-FEATURE_COUNT = 18
+NGRAMS = 13  # a score for each n-gram model
+WORD_PENALTY = 17
+PHRASE_PENALTY = 18
+COPIED = 19
+PATH = 20
+DETOURS = 21
+FEATURE_COUNT = 22
 
 # The value of COPIED for each unknown word. Its weight is never tuned, so a word is copied only
 # where no phrase can cover it.
@@ -26,10 +30,25 @@ FLAT_WEIGHTS: Weights = {
     "reordering": [0.3] * 8,
     "distortion": [0.3],
     "language_model": [0.5],
+    "tuples": [0.15],
+    "target_tags": [0.1],
+    "source_tags": [0.1],
     "word_penalty": [-1.0],
     "phrase_penalty": [0.2],
     "copied": [1.0],
-    "path": [0.3],
+    "path": [0.6],
+    "detours": [0.02],
+}
+
+# An n-gram translation system has no phrase probabilities and no orientations. Tuning leaves a
+# weight of 0 as it is.
+FLAT_TUPLE_WEIGHTS: Weights = FLAT_WEIGHTS | {
+    "translation": [0.0, 0.6, 0.0, 0.4],
+    "reordering": [0.0] * 8,
+    "tuples": [0.5],
+    "target_tags": [0.3],
+    "word_penalty": [-2.3],
+    "phrase_penalty": [0.0],
 }
 
 

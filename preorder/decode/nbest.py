@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from preorder.core.compiled import inline, kernel
-from preorder.decode.hashing import mix
+from preorder.core.hashing import mix
 from preorder.decode.records import NONE
 from preorder.decode.search import Search
-from preorder.phrases.lookup import target_word
+from preorder.phrases.lookup import target_slice
 
 # Most paths only cut the same words into other phrases. This many are tried for each one wanted.
 PATHS_PER_TRANSLATION = 30
@@ -61,10 +61,13 @@ def _translation_key(search: Search, path: np.ndarray) -> int:
         edge = search.lattice.edges[step]
         option = search.options.records[edge.option]
         if option.entry == NONE:
-            key = mix(key, ~search.chart.spans[edge.span].word)
+            source = search.chart.source
+            key = mix(key, ~source.words[source.arcs[search.chart.paths[edge.span, 0]].position])
             continue
-        for i in range(option.length - 1, -1, -1):
-            key = mix(key, target_word(search.model.table, option.entry, i))
+        table = search.model.table
+        words = table.target_words[target_slice(table, option.entry)]
+        for i in range(len(words) - 1, -1, -1):
+            key = mix(key, words[i])
     return key
 
 

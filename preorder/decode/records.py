@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from preorder.decode.tuple_model import TupleIds
 from preorder.lm.lookup import Automaton
 from preorder.phrases.lookup import PhraseArrays
 
@@ -18,13 +19,17 @@ NO_REORDERING, WORD_BASED, HIERARCHICAL = range(3)
 
 class Model(NamedTuple):
     table: PhraseArrays
-    lm: Automaton
+    ngrams: tuple[Automaton, ...]  # by kind, as in `features.WORDS`
+    uses: tuple[bool, ...]  # whether it has that kind; if not, another stands in
     lm_ids: np.ndarray  # the language model's id for each of the table's target words
+    tag_ids: np.ndarray  # likewise the target-tag model's, and then one for copied words
+    tuple_ids: TupleIds
     weights: np.ndarray
     reordering: int
     distortion_limit: int
     stack_size: int
     context_gain: float  # how much more than its estimate a phrase is allowed to score
+    extras_gain: float  # the share of that from the tuple and target-tag models
     table_limit: int
     max_source_length: int
     max_target_length: int
@@ -35,6 +40,7 @@ class Input(NamedTuple):
     words: np.ndarray  # in their original order, as ids of the text's own vocabulary
     table_ids: np.ndarray  # for each word of that vocabulary; -1 if the table lacks it
     lm_ids: np.ndarray  # likewise, should the word be copied
+    tags: np.ndarray  # the source-tag model's id for each word, in their original order
 
 
 def record(**fields: str) -> np.dtype:
@@ -46,13 +52,10 @@ SPAN = record(
     start="i4",
     stop="i4",
     length="i4",
-    shorter="i4",  # the span that this one extends by a word
-    word="i4",
-    position="i4",  # of that word in the original sentence
     phrase="i4",  # node of the table's trie
     first_option="i4",
     stop_option="i4",
-    path="f4",  # unweighted sum of its arcs' scores
+    score="f4",  # of its arcs
 )
 
 # One translation of a source phrase.
@@ -64,14 +67,15 @@ OPTION = record(
     backward="4f4",
     forward="4f4",
     forward_key="i4",
-    length="i4",
-    final_state="i4",  # the language model's, after its words alone
+    extras="f4",  # the estimate's share from the tuple and target-tag models
+    lengths="3u1",  # its tokens for each n-gram model
+    final_states="3i4",  # each model's, after those alone
     entry="i4",  # in the table, or NONE for a copied word
 )
 
-# An option's word, scored with nothing before the option. Once a real context has led to the same
-# state, the rest must score the same.
-WORD = record(id="i4", state="i4", rest="f4")
+# An option's word, tuple or tag, scored with nothing before the option. Once a real context has led
+# to the same state, the rest must score the same.
+TOKEN = record(id="i4", state="i4", rest="f4")
 
 HYPOTHESIS = record(
     key="i8",  # hash of all that later scores depend on: equal keys are recombined
@@ -85,7 +89,7 @@ HYPOTHESIS = record(
     block_start="i4",  # top of the shift-reduce stack of translated blocks
     block_stop="i4",
     below="i4",  # the hypothesis whose top block lies under this one's
-    lm_state="i4",
+    states="4i4",  # of each n-gram model
     previous="i4",
     span="i4",
     option="i4",
@@ -102,15 +106,19 @@ class Options(NamedTuple):
     """Ranked options, kept from one sentence to the next because frequent phrases recur."""
 
     records: np.ndarray  # OPTION
-    words: np.ndarray  # WORD, a row for each option
+    tokens: np.ndarray  # TOKEN [kind, option, place]
     directory: np.ndarray  # direct-mapped from a trie node to its options
     used: np.ndarray  # one number
+    phrase: np.ndarray  # the table's ids of the source words that are being given options
 
 
 class Chart(NamedTuple):
     """The phrases of one input, and the future costs that they imply."""
 
+    source: Input
+    first_arc: np.ndarray  # that leaves each node
     spans: np.ndarray  # SPAN, by start and then length
+    paths: np.ndarray  # [span, place]: its arcs
     first_span: np.ndarray  # [start, length]
     starts: np.ndarray  # [node, length]: bit b is set if node + b has options of that length
     hole_cost: np.ndarray  # [start, length], up to the distortion limit

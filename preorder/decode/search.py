@@ -10,19 +10,18 @@ from typing import NamedTuple
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from preorder.core.compiled import hot, inline
+from preorder.core.hashing import mix
 from preorder.decode.coverage import cover, future_cost, legal_starts
-from preorder.decode.features import DISTORTION, LANGUAGE_MODEL, PATH
-from preorder.decode.hashing import mix
-from preorder.decode.options import score_in_context
+from preorder.decode.features import DISTORTION, NGRAMS, SOURCE_TAGS, TARGET_TAGS, TUPLES, WORDS
+from preorder.decode.ngrams import score_end, score_in_context, score_source_tags
 from preorder.decode.orientation import (
     backward_orientation,
     foreseen_orientation,
     forward_orientation,
     shift_reduce,
 )
-from preorder.decode.records import NO_REORDERING, NONE, Chart, Lattice, Model, Options
+from preorder.decode.records import NO_REORDERING, NONE, Chart, Lattice, Model, Options, Record
 from preorder.decode.stack import Stack, claim, close, find, keep_rival, settle
-from preorder.lm.lookup import advance
 
 
 class Search(NamedTuple):
@@ -40,7 +39,9 @@ def run(search: Search) -> None:
     empty.score = empty.total = empty.window = empty.blocks_key = 0
     empty.gap = empty.start = empty.stop = empty.block_start = empty.block_stop = 0
     empty.below = empty.previous = empty.option = NONE
-    empty.lm_state, empty.total = search.model.lm.start, search.chart.tail_cost[0]
+    empty.total = search.chart.tail_cost[0]
+    for kind in range(len(empty.states)):
+        empty.states[kind] = search.model.ngrams[kind].start
     lattice.stack_starts[1] = 1
     for depth in range(1, search.chart.length + 1):
         _fill(search, depth)
@@ -83,7 +84,7 @@ def _expand(search: Search, previous: int, span_index: int, depth: int) -> None:
     model, chart, options, lattice, stack = search
     weights, hypothesis, span = model.weights, lattice.hypotheses[previous], chart.spans[span_index]
 
-    base = hypothesis.score + weights[PATH] * span.path
+    base = hypothesis.score + span.score
     base -= weights[DISTORTION] * abs(span.start - hypothesis.stop)
     if hypothesis.option != NONE:
         forward = forward_orientation(model.reordering, hypothesis, span)
@@ -94,9 +95,14 @@ def _expand(search: Search, previous: int, span_index: int, depth: int) -> None:
     if model.distortion_limit and not complete:
         # Jumps still owed: to the gap, and then over what is translated beyond it.
         future -= weights[DISTORTION] * (abs(span.stop - gap) + depth - gap)
-    if span.stop_option == span.first_option or _hopeless(
-        search, base + future + options.records[span.first_option].estimate
-    ):
+    if span.stop_option == span.first_option:
+        return
+    source_state = 0
+    if model.uses[SOURCE_TAGS]:
+        before = hypothesis.states[SOURCE_TAGS]
+        tags, source_state = score_source_tags(model, chart, span_index, before)
+        base += _weighted(model, SOURCE_TAGS, tags, source_state, complete)
+    if _hopeless(search, base + future + options.records[span.first_option].estimate):
         return
 
     backward = backward_orientation(hypothesis, span)
@@ -108,7 +114,7 @@ def _expand(search: Search, previous: int, span_index: int, depth: int) -> None:
     if model.reordering != NO_REORDERING:
         blocks_below = lattice.hypotheses[below].blocks_key if below != NONE else 0
         blocks_key = mix(blocks_below, block_start << 32 | block_stop)
-    state_key = mix(mix(blocks_key, window), gap << 32 | span.stop)
+    state_key = mix(mix(mix(blocks_key, window), gap << 32 | span.stop), source_state)
 
     for index in range(span.first_option, span.stop_option):
         option = options.records[index]
@@ -125,21 +131,46 @@ def _expand(search: Search, previous: int, span_index: int, depth: int) -> None:
         if _hopeless(search, estimate + orientations - option.best_backward - option.best_forward):
             continue
 
-        fluency, lm_state = score_in_context(model.lm, options, index, hypothesis.lm_state)
-        if complete:
-            fluency += advance(model.lm, lm_state, model.lm.end_word)[0]
-        score = base + option.score + option.backward[backward] + weights[LANGUAGE_MODEL] * fluency
+        stack.status[0].expanded += 1
+        fluency, lm_state = _follow(search, WORDS, hypothesis, index, complete)
+        score = base + option.score + option.backward[backward] + fluency
+        if score + owed + future + option.extras + model.extras_gain <= stack.status[0].threshold:
+            continue
+        tuples, tuple_state = _follow(search, TUPLES, hypothesis, index, complete)
+        tags, tag_state = _follow(search, TARGET_TAGS, hypothesis, index, complete)
+        score += tuples + tags
         total = score + owed + future
         if total <= stack.status[0].threshold:
             continue
 
-        key = mix(mix(state_key, owed_key), lm_state)
+        key = mix(mix(mix(state_key, owed_key), lm_state), tuple_state << 32 | tag_state)
         slot = _admit(search, key, total, (previous, span_index, index))
         if slot != NONE:
             new = stack.slots[slot]
-            new.score, new.lm_state, new.gap, new.window = score, lm_state, gap, window
+            new.score, new.gap, new.window = score, gap, window
+            new.states[WORDS], new.states[TUPLES] = lm_state, tuple_state
+            new.states[TARGET_TAGS], new.states[SOURCE_TAGS] = tag_state, source_state
             new.start, new.stop, new.blocks_key = span.start, span.stop, blocks_key
             new.block_start, new.block_stop, new.below = block_start, block_stop, below
+
+
+@inline
+def _follow(
+    search: Search, kind: int, hypothesis: Record, option: int, complete: bool
+) -> tuple[float, int]:
+    """One n-gram model's weighted score for an option after a hypothesis, and its next state."""
+    model = search.model
+    if not model.uses[kind]:
+        return 0.0, 0
+    score, state = score_in_context(model, search.options, kind, option, hypothesis.states[kind])
+    return _weighted(model, kind, score, state, complete), state
+
+
+@inline
+def _weighted(model: Model, kind: int, score: float, state: int, complete: bool) -> float:
+    if complete:
+        score += score_end(model, kind, state)
+    return model.weights[NGRAMS + kind] * score
 
 
 @inline

@@ -11,6 +11,8 @@ MAX_DISTORTION_LIMIT = 60
 MAX_STACK_SIZE = 100_000
 MAX_NBEST = 10_000
 
+GRAPHS_ARE_MONOTONE = "a system with a graph of orders is decoded at distortion limit 0 only"
+
 DistortionLimit = Annotated[int, Field(ge=0, le=MAX_DISTORTION_LIMIT)]
 StackSize = Annotated[int, Field(ge=1, le=MAX_STACK_SIZE)]
 

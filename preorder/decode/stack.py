@@ -7,7 +7,7 @@ import numpy as np
 from preorder.core.compiled import hot, inline, kernel
 from preorder.decode.records import EDGE, HYPOTHESIS, NONE, Lattice, record
 
-_STATUS = record(threshold="f8", size="i4", next_edge="i4", edge_limit="i4")
+_STATUS = record(threshold="f8", size="i4", next_edge="i4", edge_limit="i4", expanded="i8")
 
 # Recombined edges kept for n-best lists, on average for each slot.
 _RIVALS_PER_SLOT = 20
@@ -41,7 +41,7 @@ def new_search(length: int, stack_size: int, keep_rivals: bool) -> tuple[Lattice
         rivals,
     )
     status = stack.status[0]
-    status.threshold, status.size = -np.inf, 0
+    status.threshold, status.size, status.expanded = -np.inf, 0, 0
     status.next_edge, status.edge_limit = capacity, capacity + rivals
     return lattice, stack
 

@@ -70,6 +70,8 @@ def speed_table(runs: Runs) -> pd.DataFrame:
         total, words = sum(seconds.values()), sum(run.details["source_words"] for run in own)
         rows[cell] = cell._asdict() | {step: _ratio(seconds[step], total) for step in seconds}
         rows[cell]["words_per_second"] = _ratio(words, total)
+        hypotheses = sum(run.details["hypotheses"] for run in own)
+        rows[cell]["hypotheses_per_word"] = _ratio(hypotheses, words)
     for cell, row in rows.items():
         if reference := reference_cell(cell, runs):
             row["speed_ratio"] = _ratio(

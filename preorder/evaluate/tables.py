@@ -15,7 +15,7 @@ SCORE_COLUMNS = [
     *("metric", "mean", "std", "runs", "p_value", "crossings", "signature"),
     *("p_value_same_limit", "main"),
 ]
-SPEED_COLUMNS = [*CELL, "words_per_second", "speed_ratio", *STEPS]
+SPEED_COLUMNS = [*CELL, "words_per_second", "speed_ratio", *STEPS, "hypotheses_per_word"]
 CROSSING_COLUMNS = [
     *("pair", "system", "data", "words"),
     *("crossings", "share_left", "kendall_tau", "alignment_error"),

@@ -43,6 +43,6 @@ class LanguageModel:
 
     @staticmethod
     def load(path: Path) -> "LanguageModel":
-        arrays, details = storage.load(path, "language model")
+        arrays, details = storage.load(path, "language model", read_only=True)
         vocabulary = Vocabulary.from_array(arrays["vocabulary"])
         return LanguageModel(vocabulary, arrays["cells"].view(ARC), details["order"])

@@ -1,6 +1,7 @@
 """N-grams as a trie, one level an order, and its conversion to and from the automaton."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from preorder.core.compiled import hot
 from preorder.core.errors import PreorderError
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
+from preorder.core.storage import read_only_view
 from preorder.core.text import Vocabulary
 from preorder.lm.lookup import ARC, NO_CONTEXT, VACANT, Automaton, advance, home_slot, next_slot
 from preorder.lm.model import LanguageModel
@@ -36,7 +38,7 @@ def to_model(vocabulary: Vocabulary, levels: Sequence[Level], threads: int = 1) 
     for level, context_states, own_states in zip(levels[1:], states, states[1:], strict=False):
         add = partial(_add_arcs, model.automaton, level, context_states, own_states)
         list(map_in_order(add, _cut_between_contexts(level.contexts), threads))
-    return model
+    return replace(model, cells=read_only_view(model.cells))  # as once stored
 
 
 def from_model(model: LanguageModel) -> Iterator[Level]:

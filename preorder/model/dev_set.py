@@ -3,7 +3,7 @@
 import numpy as np
 
 from preorder.core.errors import PreorderError
-from preorder.core.ragged import Ragged
+from preorder.core.graphs import Graphs
 from preorder.core.text import Text, Vocabulary
 from preorder.corpus.placeholders import masked
 from preorder.corpus.processor import TextProcessor
@@ -12,10 +12,9 @@ from preorder.corpus.tokenizers.base import Tokenizer, split_at_spaces
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
 from preorder.decode.features import to_named
+from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
-from preorder.lm.model import LanguageModel
 from preorder.model.batch import Batch
-from preorder.phrases.table import PhraseTable
 from preorder.tune.bleu import BleuScorer
 from preorder.tune.pool import Pool
 
@@ -31,8 +30,8 @@ class DevSet:
         processor: TextProcessor,
         lines: list[str],
         references: list[list[str]],
-        graphs: Ragged,
-        table: PhraseTable,
+        graphs: Graphs,
+        models: Models,
         characters: bool,
     ) -> None:
         batch = Batch.read(processor, lines)
@@ -41,7 +40,7 @@ class DevSet:
         if len(whole) == 0:
             raise PreorderError("the dev set has no line to tune on: give it a sentence a line")
         rows = (np.cumsum(piece_counts) - 1)[whole]
-        self._table, self._words, self._graphs = table, batch.words.take(rows), graphs.take(rows)
+        self._models, self._words, self._graphs = models, batch.words.take(rows), graphs.take(rows)
 
         settings = processor.settings
         split = (
@@ -57,11 +56,11 @@ class DevSet:
             for line in whole
         ]
         source = Text(self._words.sentences, _units(self._words.vocabulary))
-        self._scorer = BleuScorer(source, tokenized, _units(table.target_vocabulary), characters)
+        targets = _units(models.table.target_vocabulary)
+        self._scorer = BleuScorer(source, tokenized, targets, characters)
 
     def decode(
         self,
-        lm: LanguageModel,
         search: SearchSettings,
         nbest: int,
         threads: int,
@@ -70,7 +69,7 @@ class DevSet:
         def assess(row: int, derivations: Derivations) -> tuple[np.ndarray, np.ndarray]:
             return derivations.features, self._scorer.statistics(row, derivations)
 
-        decoder = Decoder(self._table, lm, to_named(weights), search)
+        decoder = Decoder(self._models, to_named(weights), search)
         lists = decoder.decode(self._words, self._graphs, assess, nbest, threads)
         features, statistics = zip(*lists, strict=True)
         return Pool(

@@ -11,15 +11,19 @@ from preorder.core import storage
 from preorder.core.errors import PreorderError
 from preorder.core.settings import Settings
 from preorder.decode.settings import SearchSettings
+from preorder.reorder.settings import GraphSettings
 
 KIND = "translation model"
-TEXT, PARSER, PREORDERER, TABLE, LM = "text", "parser", "preorderer", "table", "lm"
+TEXT, PARSER, PREORDERER, CLASSES, PATTERNS = "text", "parser", "preorderer", "classes", "patterns"
+TABLE, LM = "table", "lm"
+TUPLES, TARGET_TAGS, SOURCE_TAGS = "tuples", "target_tags", "source_tags"
 
 
 class Description(Settings):
     """What the folder's manifest says of the model."""
 
     preorderer: str | None = None
+    graph: GraphSettings = GraphSettings()
     search: SearchSettings
     weights: dict[int, dict[str, list[float]]]
     """For each distortion limit that was tuned for."""
@@ -37,6 +41,11 @@ def new_model(path: Path, description: Description) -> Iterator[Path]:
         raise PreorderError(f"{path} holds a {kind}: name a new folder")
     with storage.new_folder(path, KIND, description.model_dump(mode="json")) as folder:
         yield folder
+
+
+def part(path: Path, name: str) -> Path | None:
+    """A part that not every model has. `describe` finds out if one has gone missing."""
+    return path / name if (path / name).exists() else None
 
 
 def describe(path: Path) -> Description:

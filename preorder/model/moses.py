@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from preorder.core import storage
+from preorder.core.errors import PreorderError
 from preorder.core.escaping import escape, unescape
 from preorder.core.files import write_lines
 from preorder.core.text import Vocabulary
@@ -21,6 +23,8 @@ from preorder.phrases.moses_reader import read_moses_tables
 from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
 from preorder.phrases.settings import Reordering
 from preorder.phrases.table import PhraseTable
+
+_OWN_FEATURES = ("tuples", "target_tags", "source_tags", "path", "detours")
 
 
 def import_model(ini: Path, output: Path) -> None:
@@ -40,6 +44,16 @@ def import_model(ini: Path, output: Path) -> None:
 def export_model(model: Path, output: Path) -> None:
     description = folder.describe(model)
     table = PhraseTable.load(model / folder.TABLE)
+    unknown = (folder.PATTERNS, folder.TUPLES, folder.TARGET_TAGS, folder.SOURCE_TAGS)
+    if (
+        description.graph.lattice
+        or table.units == "tuples"
+        or any(map(partial(folder.part, model), unknown))
+    ):
+        raise PreorderError(
+            f"{model} has reordering graphs, tuples or tag models, which Moses's formats lack: "
+            "export a system without them, such as `baseline` or `neural`"
+        )
     weights = description.weights_for(description.search.distortion_limit)
     with storage.new_folder(output, "Moses model") as files:
         write_lines(files / "phrase-table.gz", phrase_table_lines(table))
@@ -76,6 +90,8 @@ def _named(values: Weights, reordering: Reordering) -> Iterator[str]:
         "PhrasePenalty0": "phrase_penalty",
         "TranslationModel0": "translation",
     }
+    # Those that Moses lacks keep their own names, if the model has them.
+    names |= {role: role for role in _OWN_FEATURES if role in values}
     for name, role in names.items():
         if role != "reordering" or reordering != "none":
             yield f"{name}= " + " ".join(f"{value:.6g}" for value in values[role])
@@ -85,6 +101,7 @@ def ini_lines(
     table: PhraseTable, lm: LanguageModel, weights: Weights, search: SearchSettings
 ) -> Iterator[str]:
     reordering, weights = table.reordering, to_named(to_vector(weights))
+    weights = {role: values for role, values in weights.items() if role not in _OWN_FEATURES}
     if reordering == "wbe-msd":
         # Tuning tells left jumps from right ones, where Moses has one weight for both.
         both = weights["reordering"]

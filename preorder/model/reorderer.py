@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from preorder.core.graphs import chains
 from preorder.core.parallel import usable_threads
 from preorder.core.ragged import Ragged
 from preorder.core.trees import Trees
@@ -13,7 +12,7 @@ from preorder.corpus.processor import TextProcessor
 from preorder.model import folder
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
 from preorder.reorder.interface import Preorderer, Source
-from preorder.reorder.registry import kind_named, load_preorderer
+from preorder.reorder.registry import load_preorderer
 from preorder.syntax.parser import Parser, load_parser
 
 
@@ -31,10 +30,8 @@ class Reorderer:
         """Open a model folder. By default, a batch of lines is shared among all CPUs."""
         path = Path(path)
         name = folder.describe(path).preorderer
-        parser = path / folder.PARSER if name and kind_named(name).needs_trees else None
-        return Reorderer.from_parts(
-            path / folder.TEXT, parser, name, path / folder.PREORDERER, threads
-        )
+        parser, preorderer = folder.part(path, folder.PARSER), path / folder.PREORDERER
+        return Reorderer.from_parts(path / folder.TEXT, parser, name, preorderer, threads)
 
     @staticmethod
     def from_parts(
@@ -71,7 +68,7 @@ class Reorderer:
         ]
 
     def parse(self, batch: Batch) -> Trees | None:
-        """A tree for each piece, if the preorderer reads trees."""
+        """A tree for each piece, if the system reads trees or their tags."""
         return (
             self.parser.parse(batch.tokens, self.threads, MAX_PIECE_LENGTH) if self.parser else None
         )
@@ -80,7 +77,3 @@ class Reorderer:
         if self.preorderer is None or len(batch.words) == 0:
             return batch.words.sentences.positions()
         return self.preorderer.orders(Source(batch.words, trees), self.threads)
-
-    def graphs(self, batch: Batch, trees: Trees | None) -> Ragged:
-        """The decoder's input for each piece."""
-        return chains(self.piece_orders(batch, trees))

@@ -43,6 +43,8 @@ class Draft(NamedTuple):
     features: np.ndarray
     words: list[OutputWord]
     phrases: list[Phrase]
+    detours: list[int]  # those of the arcs that it took
+    expanded: int  # hypotheses that the search scored
 
     def then(self, other: "Draft", start: int) -> "Draft":
         """Append the translation of a piece that starts at source position `start`."""
@@ -57,11 +59,13 @@ class Draft(NamedTuple):
             self.features + other.features,
             self.words + words,
             self.phrases + phrases,
+            self.detours + other.detours,
+            self.expanded + other.expanded,
         )
 
 
 def output_words(decoder: Decoder, derivations: Derivations, row: int) -> list[OutputWord]:
-    spellings = decoder.table.target_vocabulary.words
+    spellings = decoder.models.table.target_vocabulary.words
     return [
         OutputWord(None if word == NONE else spellings[word], None if source == NONE else source)
         for word, source, _ in derivations.targets[row, : derivations.lengths[row]].tolist()
@@ -75,6 +79,8 @@ def drafts(decoder: Decoder, derivations: Derivations, with_phrases: bool) -> li
             features,
             output_words(decoder, derivations, row),
             _phrases(derivations, row) if with_phrases else [],
+            derivations.sources[row]["detour"].tolist(),
+            derivations.expanded,
         )
         for row, features in enumerate(derivations.features)
     ]
@@ -83,7 +89,7 @@ def drafts(decoder: Decoder, derivations: Derivations, with_phrases: bool) -> li
 def join_pieces(pieces: list[tuple[int, list[Draft]]], count: int) -> list[Draft]:
     """The best ways to take one draft of each piece. No pieces give one empty translation."""
     if not pieces:
-        return [Draft(0.0, np.zeros(FEATURE_COUNT), [], [])]
+        return [Draft(0.0, np.zeros(FEATURE_COUNT), [], [], [], 0)]
     if len(pieces) == 1:
         return pieces[0][1]
     # By halves, so that the words of a very long line are not copied once for each piece.
@@ -99,7 +105,7 @@ def join_pieces(pieces: list[tuple[int, list[Draft]]], count: int) -> list[Draft
 def _phrases(derivations: Derivations, row: int) -> list[Phrase]:
     sources = derivations.sources[row].tolist()
     phrases = [Phrase([], []) for _ in range(sources[-1][1] + 1)]
-    for position, phrase in sources:
+    for position, phrase, _ in sources:
         phrases[phrase].source.append(position)
     for position, phrase in enumerate(
         derivations.targets[row, : derivations.lengths[row]]["phrase"]

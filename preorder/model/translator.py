@@ -1,24 +1,29 @@
 """Translating with a saved model."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from preorder.core.errors import PreorderError
-from preorder.core.ragged import Ragged
+from preorder.core.graphs import Graphs
 from preorder.corpus.sentence import Sentence
 from preorder.corpus.spacing import without_joiner
 from preorder.decode.decoder import Decoder
 from preorder.decode.features import to_named
-from preorder.decode.settings import MAX_DISTORTION_LIMIT, MAX_NBEST, MAX_STACK_SIZE
-from preorder.lm.model import LanguageModel
+from preorder.decode.models import Models
+from preorder.decode.settings import (
+    GRAPHS_ARE_MONOTONE,
+    MAX_DISTORTION_LIMIT,
+    MAX_NBEST,
+    MAX_STACK_SIZE,
+)
 from preorder.model import folder
 from preorder.model.batch import Batch
 from preorder.model.glossary import Glossary
+from preorder.model.grapher import Grapher
 from preorder.model.reorderer import Reorderer
 from preorder.model.translation import Draft, Translation, drafts, join_pieces
-from preorder.phrases.table import PhraseTable
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Translator:
 
     reorderer: Reorderer
     decoder: Decoder
+    grapher: Grapher = field(default_factory=Grapher)
     glossary: Glossary | None = None
 
     @staticmethod
@@ -53,17 +59,26 @@ class Translator:
             _check_range("the stack size", stack_size, 1, MAX_STACK_SIZE)
             changes["stack_size"] = stack_size
         search = description.search.model_copy(update=changes)
-        table, lm = PhraseTable.load(path / folder.TABLE), LanguageModel.load(path / folder.LM)
-        decoder = Decoder(table, lm, description.weights_for(search.distortion_limit), search)
+        extras = (folder.TUPLES, folder.TARGET_TAGS, folder.SOURCE_TAGS)
+        models = Models.load(
+            path / folder.TABLE, path / folder.LM, *(folder.part(path, name) for name in extras)
+        )
+        classes, patterns = (folder.part(path, name) for name in (folder.CLASSES, folder.PATTERNS))
+        grapher = Grapher.load(description.graph, classes, patterns, models.table)
+        if grapher.branches and search.distortion_limit:
+            raise PreorderError(GRAPHS_ARE_MONOTONE)
+        decoder = Decoder(models, description.weights_for(search.distortion_limit), search)
         reorderer = Reorderer.load(path, threads)
+        terms = None
         if isinstance(glossary, Mapping):
-            return Translator(reorderer, decoder, Glossary(glossary.items(), reorderer.processor))
-        terms = Glossary.read(Path(glossary), reorderer.processor) if glossary else None
-        return Translator(reorderer, decoder, terms)
+            terms = Glossary(glossary.items(), reorderer.processor)
+        elif glossary:
+            terms = Glossary.read(Path(glossary), reorderer.processor)
+        return Translator(reorderer, decoder, grapher, terms)
 
     def translate(self, lines: Iterable[str], pretokenized: bool = False) -> list[str]:
         """One translation for each line. Pretokenized input gives tokenized output."""
-        return self.translate_graphs(*self._arrange(lines, pretokenized))
+        return self.translate_graphs(*self._arrange(lines, pretokenized))[0]
 
     def nbest(
         self, lines: Iterable[str], count: int = 1, pretokenized: bool = False
@@ -76,24 +91,25 @@ class Translator:
             for sentence, found in self._decode(batch, graphs, count, with_phrases=True)
         ]
 
-    def translate_graphs(self, batch: Batch, graphs: Ragged) -> list[str]:
-        """Translate a batch that is already preordered."""
+    def translate_graphs(self, batch: Batch, graphs: Graphs) -> tuple[list[str], list[Draft]]:
+        """Translate a batch that is already preordered: each line's text, and its draft."""
         write = self.reorderer.processor.write
-        return [
-            write(sentence, best.words, batch.pretokenized)
-            for sentence, (best,) in self._decode(batch, graphs, 1, with_phrases=False)
-        ]
+        lines, found = [], []
+        for sentence, (best,) in self._decode(batch, graphs, 1, with_phrases=False):
+            lines.append(write(sentence, best.words, batch.pretokenized))
+            found.append(best)
+        return lines, found
 
     def read(self, lines: Iterable[str], pretokenized: bool = False) -> Batch:
         marks = [self.glossary.apply] if self.glossary else []
         return Batch.read(self.reorderer.processor, lines, pretokenized, *marks)
 
-    def _arrange(self, lines: Iterable[str], pretokenized: bool) -> tuple[Batch, Ragged]:
+    def _arrange(self, lines: Iterable[str], pretokenized: bool) -> tuple[Batch, Graphs]:
         batch = self.read(lines, pretokenized)
-        return batch, self.reorderer.graphs(batch, self.reorderer.parse(batch))
+        return batch, self.grapher.graphs(self.reorderer, batch, self.reorderer.parse(batch))
 
     def _decode(
-        self, batch: Batch, graphs: Ragged, count: int, with_phrases: bool
+        self, batch: Batch, graphs: Graphs, count: int, with_phrases: bool
     ) -> Iterator[tuple[Sentence, list[Draft]]]:
         results = self.decoder.decode(
             batch.words,
@@ -105,11 +121,16 @@ class Translator:
         for sentence, pieces in zip(batch.sentences, batch.by_line(results), strict=True):
             yield sentence, join_pieces(pieces, count)
 
+    @property
+    def _idle_features(self) -> list[str]:
+        return self.decoder.models.absent + ([] if self.grapher.branches else ["path", "detours"])
+
     def _explained(self, sentence: Sentence, draft: Draft, pretokenized: bool) -> Translation:
+        values = to_named(draft.features)
         return Translation(
             text=self.reorderer.processor.write(sentence, draft.words, pretokenized),
             score=draft.score,
-            features=to_named(draft.features),
+            features={name: values[name] for name in values if name not in self._idle_features},
             source=sentence.tokens,
             target=[
                 without_joiner(word) if word else _copied(sentence, source)

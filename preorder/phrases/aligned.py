@@ -1,13 +1,16 @@
 """The word-aligned corpus that tables are built from."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.errors import PreorderError
-from preorder.core.links import SOURCE, TARGET, to_reordered
+from preorder.core.links import SOURCE, TARGET, load_links, to_reordered
+from preorder.core.orders import load_orders
 from preorder.core.parallel import chunks
 from preorder.core.ragged import Ragged
+from preorder.core.text import Text
 
 SENTENCES_AT_ONCE = 2000
 
@@ -31,6 +34,10 @@ class AlignedCorpus(NamedTuple):
                 f"{sources:,} source sentences, {targets:,} target sentences and {rows:,} rows of "
                 "links: all three must come from the same corpus"
             )
+        if not len(self.links.values):
+            raise PreorderError(
+                "no words are aligned, so there are no phrases: use more training text"
+            )
         for chunk in self.chunks():
             source, target, links = self.take(chunk)
             sentences = np.repeat(np.arange(len(chunk)), links.lengths)
@@ -44,7 +51,6 @@ class AlignedCorpus(NamedTuple):
 
     def reordered(self, orders: Ragged) -> "AlignedCorpus":
         """Rearrange each source sentence, and move its links with it."""
-        self.check()
         if not np.array_equal(orders.offsets, self.source.offsets):
             raise PreorderError("the word orders were not made for these source sentences")
         source = self.source.with_values(np.empty_like(self.source.values))
@@ -62,3 +68,19 @@ class AlignedCorpus(NamedTuple):
             np.repeat(self.source.offsets[:-1], counts) + self.links.values[:, SOURCE],
             np.repeat(self.target.offsets[:-1], counts) + self.links.values[:, TARGET],
         )
+
+
+def load_aligned(
+    source: Path, target: Path, links: Path, order: Path | None
+) -> tuple[Text, Text, Ragged]:
+    """Stored texts and links that fit each other, with the source in `order`."""
+    source_text, target_text = Text.load(source), Text.load(target)
+    corpus = AlignedCorpus(source_text.sentences, target_text.sentences, load_links(links))
+    orders = load_orders(order) if order else None
+    try:
+        corpus.check()
+        corpus = corpus.reordered(orders) if orders else corpus
+    except PreorderError as error:
+        inputs = ", ".join(str(path) for path in (source, target, links, order) if path)
+        raise PreorderError(f"{inputs}: {error}") from error
+    return Text(corpus.source, source_text.vocabulary), target_text, corpus.links

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.parallel import chunks
+from preorder.core.errors import PreorderError
+from preorder.core.storage import read_only_view
 from preorder.core.text import Vocabulary
 from preorder.phrases.codebook import Codebook, Spans
-from preorder.phrases.lookup import BRANCH_START, NO_NODE, NODE, OPTION, PROFILE, PhraseArrays
+from preorder.phrases.lookup import BRANCH_START, NODE, OPTION, PROFILE, PhraseArrays
 from preorder.phrases.settings import Reordering
 from preorder.phrases.spill import RecordFile
 from preorder.phrases.table import PhraseTable
 from preorder.phrases.trie import Branches, grow_branches
 
 MAX_PHRASE_LENGTH = 255  # lengths and links are stored in bytes
-_OPTIONS_AT_ONCE = 1 << 18
+_MOST_ROWS = 2_000_000_000  # of nodes or options, which are numbered in 32 bits
 
 
 class Entries(NamedTuple):
@@ -30,7 +31,7 @@ class Entries(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """All the pairs that begin with certain source words, in the order of their nodes."""
+    """All the pairs that begin in certain ways, in the order of their nodes."""
 
     branches: Branches
     entries: Entries
@@ -52,21 +53,26 @@ def assemble(
     reordering: Reordering,
     scratch: Path | None = None,
 ) -> PhraseTable:
-    """Join batches whose target phrases are spans of `target_words`.
+    """Join batches, in the order of their beginnings, whose targets are spans of `target_words`.
 
     Nodes and options go to memory-mapped files in the folder `scratch`.
     """
-    writer = _Writer(len(vocabularies[0]), scratch)
+    writer = _Writer(len(target_words), scratch)
     for batch in batches:
         writer.add(batch)
-    arrays = writer.finish(target_words)
-    return PhraseTable(arrays, *vocabularies, reordering, *writer.maxima.tolist())
+    # As they are once stored, so that kernels are compiled once.
+    arrays = PhraseArrays(*map(read_only_view, writer.finish(len(vocabularies[0]), target_words)))
+    longest_source, longest_target, most_options = writer.maxima.tolist()
+    return PhraseTable(
+        arrays, *vocabularies, reordering, longest_source, longest_target, most_options
+    )
 
 
 class _Writer:
-    def __init__(self, source_word_count: int, scratch: Path | None) -> None:
+    def __init__(self, target_word_count: int, scratch: Path | None) -> None:
         self.maxima = np.zeros(3, np.int64)  # source length, target length, options of a phrase
-        self._branches = np.full(source_word_count, NO_NODE, np.int32)
+        self._beginnings, self._branch_nodes = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
+        self._longest_target = np.zeros(target_word_count, np.uint8)  # that starts at each word
         self._nodes, self._options = RecordFile(NODE, scratch), RecordFile(OPTION, scratch)
         self._profiles, self._orientations, self._link_sets = Codebook(), Codebook(), Codebook()
         self._add_bare_node()  # the root
@@ -76,19 +82,27 @@ class _Writer:
         option_counts = np.bincount(branches.phrase_nodes, minlength=len(branches.words))
         sizes = (entries.sources.lengths, entries.targets.lengths, option_counts)
         self.maxima = np.maximum(self.maxima, [size.max(initial=0) for size in sizes])
+        if max(len(self._nodes), len(self._options)) + len(entries.scores) > _MOST_ROWS:
+            raise PreorderError(
+                "the table would have over two billion phrase pairs: "
+                "set `phrases.max_singleton_length`, or lower `phrases.max_length`"
+            )
         self._add_nodes(branches, option_counts)
         self._add_options(entries)
 
-    def finish(self, target_words: np.ndarray) -> PhraseArrays:
+    def finish(self, source_word_count: int, target_words: np.ndarray) -> PhraseArrays:
         self._add_bare_node()
-        options, link_sets = self._options.mapped(), self._link_sets.entries
+        link_sets = self._link_sets.entries
+        firsts, seconds = np.divmod(np.concatenate(self._beginnings), 1 << 32)
         return PhraseArrays(
-            branches=self._branches,
+            first_branches=firsts.searchsorted(np.arange(source_word_count + 1)).astype(np.int32),
+            second_words=(seconds - 1).astype(np.int32),
+            branch_nodes=np.concatenate(self._branch_nodes),
             nodes=self._nodes.mapped(),
-            options=options,
+            options=self._options.mapped(),
             profiles=self._profiles.entries.values.view(PROFILE),
             orientations=self._orientations.entries.values.view(np.float32).reshape(-1, 8),
-            target_words=_drop_unused_words(target_words, options),
+            target_words=target_words * self._used_words(),
             links=link_sets.values.view(np.int16).reshape(-1, 2).astype(np.uint8),
             link_offsets=link_sets.offsets,
         )
@@ -98,7 +112,8 @@ class _Writer:
 
     def _add_nodes(self, branches: Branches, option_counts: np.ndarray) -> None:
         starts = np.flatnonzero(branches.words == BRANCH_START)
-        self._branches[branches.first_words] = len(self._nodes) + starts
+        self._beginnings.append(branches.beginnings)
+        self._branch_nodes.append((len(self._nodes) + starts).astype(np.int32))
         nodes = np.empty(len(branches.words), NODE)
         nodes["word"] = branches.words
         nodes["first_child"] = len(self._nodes) + branches.first_children
@@ -117,18 +132,13 @@ class _Writer:
         options["target_start"] = entries.targets.starts
         options["target_length"] = entries.targets.lengths
         self._options.append(options)
+        starts, lengths = entries.targets.starts.astype(np.intp), options["target_length"].copy()
+        np.maximum.at(self._longest_target, starts, lengths)
 
-
-def _drop_unused_words(target_words: np.ndarray, options: np.ndarray) -> np.ndarray:
-    """Return the words that some option covers, and point the options at those."""
-    parts = [options[rows.start : rows.stop] for rows in chunks(len(options), _OPTIONS_AT_ONCE)]
-    longest = np.zeros(len(target_words), np.uint8)
-    for part in parts:
-        np.maximum.at(longest, part["target_start"].astype(np.intp), part["target_length"].copy())
-    used = np.zeros(len(target_words), np.bool_)
-    for offset in range(longest.max(initial=0)):
-        used[offset:] |= longest[: len(longest) - offset] > offset
-    used_so_far = np.cumsum(used, dtype=np.int32)
-    for part in parts:
-        part["target_start"] = used_so_far[part["target_start"]] - 1
-    return target_words[used]
+    def _used_words(self) -> np.ndarray:
+        """Whether some option covers each target word. The table is to hold no other text."""
+        longest = self._longest_target
+        used = np.zeros(len(longest), np.bool_)
+        for offset in range(longest.max(initial=0)):
+            used[offset:] |= longest[: len(longest) - offset] > offset
+        return used

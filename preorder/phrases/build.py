@@ -1,18 +1,18 @@
 """Building a phrase table in three passes, none of which holds all the pairs in memory.
 
 A phrase is a span of the corpus. Occurrences are extracted and dealt on disk by target phrase; each
-such partition is counted, and its pairs dealt by first source word; each of those is scored and
-becomes some branches of the table. The result does not depend on the number of partitions.
+such partition is counted, and its pairs dealt by first two source words; each of those is scored
+and becomes some branches of the table. The result does not depend on the number of partitions.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from tqdm import tqdm
 
-from preorder.core.errors import PreorderError
 from preorder.core.parallel import map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
@@ -20,18 +20,21 @@ from preorder.corpus.placeholders import is_mask
 from preorder.phrases.aligned import AlignedCorpus
 from preorder.phrases.assembly import Batch, arrange, assemble
 from preorder.phrases.codebook import Codebook, Spans
-from preorder.phrases.counting import PAIR, Counted, count_pairs
+from preorder.phrases.counting import PAIR, Counted, count_pairs, source_spans
 from preorder.phrases.extraction import NOT_A_MASK, OCCURRENCE, Masks, extract_occurrences
 from preorder.phrases.fallback import lexicon_pairs
 from preorder.phrases.lexicon import estimate_lexicon
 from preorder.phrases.orientation import ORIENTATIONS, orientation_scores
 from preorder.phrases.scoring import score_pairs
-from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.settings import PhraseSettings, Units
 from preorder.phrases.smoothing import count_counts
 from preorder.phrases.spill import Dealt, Partitions
 from preorder.phrases.table import PhraseTable
+from preorder.phrases.trie import beginnings
 
 PARTITION_WORDS = 1 << 15  # small enough for a partition's hash tables to stay in cache
+_MOST_PARTITIONS = 2048  # the reads of a pass grow with the square of their number
+_SAMPLES = 64  # for each partition
 _SCATTER = 1_000_003  # a prime, to spread the target phrases that begin with a frequent word
 
 Item = TypeVar("Item")
@@ -45,24 +48,37 @@ def build_table(
     settings: PhraseSettings,
     threads: int = 1,
     scratch: Path | None = None,
+    units: Units = "phrases",
 ) -> PhraseTable:
     """Extract and score phrase pairs. Nameless files in the folder `scratch` hold the bulk."""
     corpus = AlignedCorpus(source.sentences, target.sentences, links)
     corpus.check()
-    if not len(links.values):
-        raise PreorderError("no words are aligned, so there are no phrases: use more training text")
+    if units == "tuples":
+        settings = settings.model_copy(update={"reordering": "none"})
     builder = _Builder(corpus, _masks(source, target), settings, threads, scratch)
-    builder.count(builder.extract())
+    builder.count(builder.extract(units))
     vocabularies = source.vocabulary, target.vocabulary
-    return assemble(
+    table = assemble(
         builder.score(), corpus.target.values, vocabularies, settings.reordering, scratch
     )
+    return replace(table, units=units)
 
 
 def _masks(source: Text, target: Text) -> Masks:
     sides = source.vocabulary.words, target.vocabulary.words
     masks = Vocabulary({word: None for words in sides for word in words if is_mask(word)})
     return Masks(*(masks.encode(words, NOT_A_MASK) for words in sides))
+
+
+def _partition_count(words: np.ndarray) -> int:
+    return min(len(words) // PARTITION_WORDS + 1, _MOST_PARTITIONS)
+
+
+def _splitters(words: np.ndarray) -> np.ndarray:
+    """Beginnings that cut a sample of the source's into equal runs, for partitions in order."""
+    starts = np.linspace(0, len(words) - 1, _partition_count(words) * _SAMPLES, endpoint=False)
+    sample = Spans.of(words, starts, np.full(len(starts), min(len(words), 2)))
+    return np.unique(np.sort(beginnings(sample))[_SAMPLES::_SAMPLES])
 
 
 class _Builder:
@@ -76,19 +92,17 @@ class _Builder:
     ) -> None:
         self._corpus, self._masks, self._settings = corpus, masks, settings
         self._threads, self._scratch = threads, scratch
-        # Runs of adjacent ids, so that the branches come out in the order of their words.
-        runs = np.cumsum(np.bincount(corpus.source.values)) // PARTITION_WORDS
-        distinct_runs, self._partition_of_word = np.unique(runs, return_inverse=True)
-        self._pairs = Partitions(PAIR, len(distinct_runs), scratch)
+        self._splitters = _splitters(corpus.source.values)
+        self._pairs = Partitions(PAIR, len(self._splitters) + 1, scratch)
         self._orientation_counts = Codebook()
         self._count_of_counts = count_counts(np.empty(0, np.int32))
 
-    def extract(self) -> Partitions:
+    def extract(self, units: Units) -> Partitions:
         words = self._corpus.target.values
-        occurrences = Partitions(OCCURRENCE, len(words) // PARTITION_WORDS + 1, self._scratch)
+        occurrences = Partitions(OCCURRENCE, _partition_count(words), self._scratch)
 
         def extract_chunk(rows: range) -> Dealt:
-            found = extract_occurrences(self._corpus, rows, self._masks, self._settings)
+            found = extract_occurrences(self._corpus, rows, self._masks, self._settings, units)
             firsts = found["target_start"].astype(np.intp)
             ends = words[firsts].astype(np.int64), words[firsts + found["target_length"] - 1]
             return occurrences.deal(found, (ends[0] * _SCATTER + ends[1]) % occurrences.count)
@@ -124,8 +138,8 @@ class _Builder:
         return self._map("scoring pairs", score_partition, range(self._pairs.count))
 
     def _deal(self, counted: Counted) -> tuple[Dealt, np.ndarray]:
-        first_words = self._corpus.source.values[counted.pairs["source_start"]]
-        dealt = self._pairs.deal(counted.pairs, self._partition_of_word[first_words])
+        keys = beginnings(source_spans(counted.pairs, self._corpus.source.values))
+        dealt = self._pairs.deal(counted.pairs, self._splitters.searchsorted(keys))
         return dealt, counted.orientation_counts
 
     def _keep(self, dealt: Dealt, orientation_counts: np.ndarray) -> None:

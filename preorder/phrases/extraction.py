@@ -15,7 +15,8 @@ from preorder.phrases.orientation import (
     backward_orientation,
     forward_orientation,
 )
-from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.settings import PhraseSettings, Units
+from preorder.phrases.tuples import tuple_stops
 
 LINK_STRIDE = 8  # a pair's link (source, target) is bit `source * LINK_STRIDE + target`
 NOT_A_MASK = -1
@@ -51,6 +52,7 @@ class _Job(NamedTuple):
     masks: Masks
     max_length: int
     hierarchical: bool
+    tuples: bool
     grid: np.ndarray  # the marks of `phrases.orientation`
     positions: np.ndarray
     found: np.ndarray  # as many occurrences as fit
@@ -67,17 +69,17 @@ class _Sentence(NamedTuple):
 
 
 def extract_occurrences(
-    corpus: AlignedCorpus, rows: range, masks: Masks, settings: PhraseSettings
+    corpus: AlignedCorpus, rows: range, masks: Masks, settings: PhraseSettings, units: Units
 ) -> np.ndarray:
     """Every occurrence, in these sentences, of a pair whose sides hold the same placeholders."""
     part = corpus.take(rows)
     size = max(part.source.lengths.max(), part.target.lengths.max()) + 2
     grid, positions = np.zeros((size, size), np.int8), np.zeros(size, _POSITION)
-    hierarchical = settings.reordering == "hier-mslr"
+    choices = settings.max_length, settings.reordering == "hier-mslr", units == "tuples"
     room = _USUAL_OCCURRENCES_PER_WORD * len(part.source.values)
     while True:
         found, total = np.empty(room, OCCURRENCE), np.zeros(1, np.int64)
-        job = _Job(corpus, masks, settings.max_length, hierarchical, grid, positions, found, total)
+        job = _Job(corpus, masks, *choices, grid, positions, found, total)
         _extract(job, rows.start, rows.stop)
         room = total.item()
         if room <= len(found):
@@ -97,6 +99,9 @@ def _extract(job: _Job, first_row: int, stop_row: int) -> None:
             links.offsets[row + 1] - links.offsets[row],
         )
         _mark_links(job, sentence)
+        if job.tuples:
+            _add_tuples(job, sentence)
+            continue
         if job.hierarchical:
             _mark_blocks(job, sentence)
         for first in range(sentence.target_length):
@@ -182,11 +187,28 @@ def _add_widenings(job: _Job, sentence: _Sentence, tight: Box) -> None:
     leftmost = max(leftmost, tight.source_last + 1 - job.max_length)
     for first in range(leftmost, tight.source_first + 1):
         for last in range(tight.source_last, min(rightmost + 1, first + job.max_length)):
-            box = Box(first, last, tight.target_first, tight.target_last)
-            if _masks_agree(job, sentence, box):
-                if job.total[0] < len(job.found):
-                    _describe(job, sentence, box, job.found[job.total[0]])
-                job.total[0] += 1
+            _add(job, sentence, Box(first, last, tight.target_first, tight.target_last))
+
+
+@inline
+def _add_tuples(job: _Job, sentence: _Sentence) -> None:
+    links = job.corpus.links.values[sentence.first_link : sentence.first_link + sentence.link_count]
+    source = target = 0
+    while source < sentence.source_length:
+        stops = tuple_stops(
+            links, (source, target), (sentence.source_length, sentence.target_length)
+        )
+        if max(stops[SOURCE] - source, stops[TARGET] - target) <= job.max_length:
+            _add(job, sentence, Box(source, stops[SOURCE] - 1, target, stops[TARGET] - 1))
+        source, target = stops
+
+
+@inline
+def _add(job: _Job, sentence: _Sentence, box: Box) -> None:
+    if _masks_agree(job, sentence, box):
+        if job.total[0] < len(job.found):
+            _describe(job, sentence, box, job.found[job.total[0]])
+        job.total[0] += 1
 
 
 @inline
@@ -216,9 +238,12 @@ def _masks_agree(job: _Job, sentence: _Sentence, box: Box) -> bool:
 @inline
 def _describe(job: _Job, sentence: _Sentence, box: Box, occurrence: np.record) -> None:
     occurrence.source_start = sentence.source_start + box.source_first
-    occurrence.target_start = sentence.target_start + box.target_first
     occurrence.source_length = box.source_last + 1 - box.source_first
     occurrence.target_length = box.target_last + 1 - box.target_first
+    # All empty targets lie in one place, so that they are counted together.
+    occurrence.target_start = (sentence.target_start + box.target_first) * (
+        occurrence.target_length > 0
+    )
     occurrence.backward = backward_orientation(job.grid, sentence.source_length, box)
     occurrence.forward = forward_orientation(job.grid, sentence.source_length, box)
     links, bits = job.corpus.links.values, 0

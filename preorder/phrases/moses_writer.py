@@ -9,7 +9,7 @@ import numpy as np
 from preorder.core.escaping import escape
 from preorder.core.links import pharaoh_lines
 from preorder.core.ragged import Ragged
-from preorder.phrases.lookup import NO_NODE, PhraseArrays
+from preorder.phrases.lookup import BRANCH_START, NO_SECOND_WORD, PhraseArrays
 from preorder.phrases.moses_reader import ORIENTATION_COLUMNS
 from preorder.phrases.table import PhraseTable
 
@@ -71,11 +71,16 @@ def _sorted_branches(
     source_words = [f"{escape(word)} " for word in table.source_vocabulary.words]
     spellings = np.array([escape(word) for word in table.target_vocabulary.words], object)
     target_words = spellings[arrays.target_words].tolist()
-    first_words = np.flatnonzero(arrays.branches != NO_NODE).tolist()
-    bounds = [*arrays.branches[first_words].tolist(), len(arrays.nodes) - 1]
-    for branch in sorted(range(len(first_words)), key=lambda i: source_words[first_words[i]]):
-        nodes = range(bounds[branch], bounds[branch + 1])
-        phrases = _source_phrases(arrays, nodes, source_words[first_words[branch]], source_words)
+    node_bounds = np.append(arrays.branch_nodes, len(arrays.nodes) - 1).tolist()
+    first_words = np.flatnonzero(np.diff(arrays.first_branches)).tolist()
+    for first in sorted(first_words, key=source_words.__getitem__):
+        start, stop = arrays.first_branches[first : first + 2].tolist()
+        nodes = range(node_bounds[start], node_bounds[stop])
+        roots = (
+            source_words[first] + ("" if second == NO_SECOND_WORD else source_words[second])
+            for second in arrays.second_words[start:stop].tolist()
+        )
+        phrases = _source_phrases(arrays, nodes, roots, source_words)
         option_bounds = arrays.nodes["first_option"][nodes.start : nodes.stop + 1]
         kept, counts = np.array(list(map(wanted, phrases))), np.diff(option_bounds)
         options = arrays.options[option_bounds[0] : option_bounds[-1]][kept.repeat(counts)]
@@ -88,12 +93,13 @@ def _sorted_branches(
         yield pairs, options
 
 
-def _source_phrases(arrays: PhraseArrays, nodes: range, first: str, words: list[str]) -> list[str]:
-    """The phrase of each node of a branch."""
-    branch = arrays.nodes[nodes.start : nodes.stop]
-    later = np.arange(nodes.start + 1, nodes.stop)
-    parents = np.searchsorted(branch["first_child"], later, side="right") - 1
-    phrases = [first]
-    for parent, word in zip(parents.tolist(), branch["word"][1:].tolist(), strict=True):
-        phrases.append(phrases[parent] + words[word])
+def _source_phrases(
+    arrays: PhraseArrays, nodes: range, roots: Iterator[str], words: list[str]
+) -> list[str]:
+    """The phrase of each node of some adjacent branches, given those of their first nodes."""
+    part = arrays.nodes[nodes.start : nodes.stop]
+    parents = np.searchsorted(part["first_child"], np.array(nodes), side="right") - 1
+    phrases: list[str] = []
+    for parent, word in zip(parents.tolist(), part["word"].tolist(), strict=True):
+        phrases.append(next(roots) if word == BRANCH_START else phrases[parent] + words[word])
     return phrases

@@ -7,6 +7,7 @@ from pydantic import Field
 from preorder.core.settings import Settings
 
 Reordering = Literal["hier-mslr", "wbe-msd", "none"]
+Units = Literal["phrases", "tuples"]
 Smoothing = Literal["none", "good-turing", "kneser-ney"]
 
 

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from preorder.core import storage
+from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
-from preorder.phrases.lookup import PhraseArrays
-from preorder.phrases.settings import Reordering
+from preorder.phrases.lookup import PhraseArrays, have_options
+from preorder.phrases.settings import Reordering, Units
 
 _KIND = "phrase table"
 _VOCABULARIES = ("source_vocabulary", "target_vocabulary")
-_DETAILS = ("reordering", "max_source_length", "max_target_length", "max_options")
+_DETAILS = ("reordering", "max_source_length", "max_target_length", "max_options", "units")
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,16 @@ class PhraseTable:
     max_source_length: int
     max_target_length: int
     max_options: int  # the most that any one source phrase has
+    units: Units = "phrases"  # a tuple's target may be empty
 
     def __len__(self) -> int:
         return len(self.arrays.options)
+
+    def translates(self, phrases: Ragged) -> np.ndarray:
+        """Whether it has an option for each row of source ids."""
+        found = np.empty(phrases.row_count, np.bool_)
+        have_options(self.arrays, phrases, found)
+        return found
 
     def target(self, option: int) -> list[int]:
         entry = self.arrays.options[option]
@@ -46,6 +56,6 @@ class PhraseTable:
 
     @staticmethod
     def load(path: Path) -> "PhraseTable":
-        arrays, details = storage.load(path, _KIND)
+        arrays, details = storage.load(path, _KIND, read_only=True)
         source, target = (Vocabulary.from_array(arrays.pop(name)) for name in _VOCABULARIES)
         return PhraseTable(PhraseArrays(**arrays), source, target, **details)

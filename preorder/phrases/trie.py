@@ -5,27 +5,34 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.phrases.codebook import Spans
-from preorder.phrases.lookup import BRANCH_START
+from preorder.phrases.lookup import BRANCH_START, NO_SECOND_WORD
 
 
 class Branches(NamedTuple):
-    """Branches in the order of their first words."""
+    """Branches in the order of their beginnings."""
 
-    first_words: np.ndarray  # of each branch
+    beginnings: np.ndarray  # of each branch, as `beginnings` gives them
     words: np.ndarray  # of each node
     first_children: np.ndarray  # of each node
     phrase_nodes: np.ndarray  # the node of each phrase given
 
 
+def beginnings(phrases: Spans) -> np.ndarray:
+    """Each phrase's first word in the high 32 bits, and its second plus one in the low ones."""
+    seconds = phrases.values[phrases.starts + (phrases.lengths > 1)]
+    seconds = np.where(phrases.lengths > 1, seconds, NO_SECOND_WORD) + 1
+    return phrases.values[phrases.starts].astype(np.int64) << 32 | seconds
+
+
 def grow_branches(phrases: Spans) -> Branches:
     """Make a node for each distinct prefix of the phrases, which may repeat but not be empty."""
-    first_words, phrase_nodes = np.unique(phrases.values[phrases.starts], return_inverse=True)
+    roots, phrase_nodes = np.unique(beginnings(phrases), return_inverse=True)
     # Nodes are first numbered level by level across all the branches.
-    words = [np.full(len(first_words), BRANCH_START)]
+    words = [np.full(len(roots), BRANCH_START)]
     parents = [np.empty(0, np.int64)]
-    branch_of = np.arange(len(first_words))
+    branch_of = np.arange(len(roots))
     growing = np.arange(len(phrase_nodes))
-    for depth in range(1, phrases.lengths.max(initial=0)):
+    for depth in range(2, phrases.lengths.max(initial=0)):
         growing = growing[phrases.lengths[growing] > depth]
         steps = phrase_nodes[growing] << 32 | phrases.values[phrases.starts[growing] + depth]
         edges, edge_of = np.unique(steps, return_inverse=True)
@@ -40,5 +47,5 @@ def grow_branches(phrases: Spans) -> Branches:
     child_counts = np.bincount(np.concatenate(parents), minlength=len(order))[order]
     # Before a node's children lie those of all earlier nodes, and the first node of each branch.
     first_children = np.cumsum(child_counts) - child_counts + branch_of[order] + 1
-    columns = first_words, np.concatenate(words)[order], first_children, places[phrase_nodes]
-    return Branches(*(column.astype(np.int32) for column in columns))
+    columns = np.concatenate(words)[order], first_children, places[phrase_nodes]
+    return Branches(roots, *(column.astype(np.int32) for column in columns))

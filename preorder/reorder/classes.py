@@ -27,8 +27,25 @@ class WordClasses:
     classes: np.ndarray  # int32 for each word, and one more for unknown words
     count: int
 
+    @staticmethod
+    def with_unknown(
+        vocabulary: Vocabulary, classes: np.ndarray, frequencies: np.ndarray, count: int
+    ) -> "WordClasses":
+        """An unknown word is most like the words that were seen least."""
+        rarest = classes[frequencies == frequencies[frequencies > 0].min()]
+        classes = np.append(classes, np.bincount(rarest).argmax())
+        return WordClasses(vocabulary, classes.astype(np.int32), count)
+
     def of(self, words: Iterable[str]) -> np.ndarray:
         return self.classes[self.vocabulary.encode(word.lower() for word in words)]
+
+    @property
+    def names(self) -> Vocabulary:
+        return Vocabulary(f"C{number}" for number in range(self.count))
+
+    def tag(self, text: Text) -> Text:
+        classes = self.of(text.vocabulary.words)[text.sentences.values]
+        return Text(text.sentences.with_values(classes), self.names)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         count = np.array([self.count])
@@ -96,10 +113,7 @@ def induce_classes(text: Text, settings: ClassSettings) -> WordClasses:
         if _exchange(bigrams, clustering) == 0:
             break
 
-    # An unknown word is most like the words that were seen least.
-    rarest = classes[:-1][counts[by_frequency] == counts[counts > 0].min()]
-    classes[-1] = np.bincount(rarest).argmax()
-    return WordClasses(vocabulary, classes.astype(np.int32), count)
+    return WordClasses.with_unknown(vocabulary, classes[:-1], counts[by_frequency], count)
 
 
 def _neighbours(words: np.ndarray, others: np.ndarray, frequencies: np.ndarray) -> Ragged:

@@ -18,7 +18,7 @@ from preorder.reorder.bracketing import best_bracketings
 from preorder.reorder.classes import WordClasses
 from preorder.reorder.contextual_pairs import PairScores, Roles, score_pairs
 from preorder.reorder.contextual_words import Lexicon
-from preorder.reorder.interface import Source
+from preorder.reorder.interface import Draws, Source
 from preorder.syntax.compact_model import Weights, pack, part, unpack
 from preorder.syntax.layers import Linear, Lstm, Steps
 
@@ -65,6 +65,14 @@ class ContextualModel:
         parts = chunks(len(source), _SENTENCES_PER_CHUNK) or [range(0)]
         return Ragged.concatenate(list(map_in_order(search, parts, threads)))
 
+    def draw_orders(self, source: Source, noise: np.ndarray) -> Draws:
+        """The noise goes on the gaps' votes, so that all the pairs of a bracket change together."""
+        roles, sentences = self._encode(source.words), source.words.sentences
+        columns = sentences.positions().values % noise.shape[1]
+        gains = (score_pairs(roles, sentences, draw[columns]).expected_gains() for draw in noise)
+        orders = [best_bracketings(each, sentences).values for each in gains]
+        return Draws(np.array(orders), score_pairs(roles, sentences).expected_gains())
+
     def save(self, path: Path) -> None:
         arrays = self.lexicon.classes.to_arrays() | dict(self.parameters)
         storage.save(path, _KIND, arrays, {"word_count": self.lexicon.word_count})
@@ -73,12 +81,14 @@ class ContextualModel:
         if len(text.sentences.values) == 0:
             nothing = np.zeros(0, np.float32)
             return PairScores(text.sentences.with_values(nothing), nothing)
+        return score_pairs(self._encode(text), text.sentences)
+
+    def _encode(self, text: Text) -> Roles:
         steps = Steps.of(text.sentences)
         states = self._layers[0](self._embed(text)[steps.items], steps)
         for layer in self._layers[1:]:
             states += layer(states, steps)
-        outputs = self._roles(states)[np.argsort(steps.items)]
-        return score_pairs(Roles.split(outputs), text.sentences)
+        return Roles.split(self._roles(states)[np.argsort(steps.items)])
 
     def _embed(self, text: Text) -> np.ndarray:
         used, tokens = np.unique(text.sentences.values, return_inverse=True)

@@ -57,11 +57,13 @@ class PairScores(NamedTuple):
         return self.log_odds.with_values(self.both_linked * np.tanh(self.log_odds.values / 2))
 
 
-def score_pairs(roles: Roles, sentences: Ragged) -> PairScores:
+def score_pairs(roles: Roles, sentences: Ragged, noise: np.ndarray | None = None) -> PairScores:
+    """`noise` has a number for the gap before each word, which is added to its votes."""
     gaps = roles.gap_before + np.roll(roles.gap_after, 1, axis=0)
     strengths = np.exp(LOG_STRENGTH_LIMIT * np.tanh(STRENGTH_SLOPE * gaps[:, :HEADS]))
     linked = (np.tanh(roles.linked[:, 0] / 2) + 1) / 2
-    fields = *roles[:4], strengths, gaps[:, HEADS:], linked
+    votes = gaps[:, HEADS:] if noise is None else gaps[:, HEADS:] + noise[:, None] / HEADS
+    fields = *roles[:4], strengths, votes, linked
     sizes = sentences.lengths**2
     log_odds = Ragged.from_lengths(np.zeros(sizes.sum(), np.float32), sizes)
     both_linked, sums = np.zeros_like(log_odds.values), np.empty((2, HEADS), np.float32)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -54,3 +54,15 @@ class Preorderer(Protocol):
 
     def save(self, path: Path) -> None:
         """Store it for its module's `load(path)`."""
+
+
+class Draws(NamedTuple):
+    orders: np.ndarray  # int32 [draw, word]: each row is the values of the sentences' orders
+    gains: Ragged  # what an order scores for inverting two words, as in `word_pair_gains`
+
+
+class Sampler(Protocol):
+    """A preorderer that can make lattices."""
+
+    def draw_orders(self, source: Source, noise: np.ndarray) -> Draws:
+        """The best orders for each row of noise, whose columns go round a sentence's choices."""

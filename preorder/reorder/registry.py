@@ -64,6 +64,10 @@ def kind_named(name: str) -> Kind:
     return PREORDERERS[name]
 
 
+def reads_trees(name: str | None) -> bool:
+    return name is not None and kind_named(name).needs_trees
+
+
 def load_preorderer(name: str, path: Path) -> Any:
     """A stored `Preorderer`."""
     return import_module(kind_named(name).module).load(path)

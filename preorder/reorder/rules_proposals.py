@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import hot, kernel
+from preorder.core.key_table import claim_slots, empty_table, scramble
 from preorder.core.parallel import map_in_order
-from preorder.reorder.key_table import claim_slots, empty_table, scramble
 from preorder.reorder.rules_matching import (
     FIRST_CHILD,
     MAX_WIDTH,

@@ -6,6 +6,8 @@ from pydantic import Field, PositiveInt
 
 from preorder.core.settings import Settings
 
+Tags = Literal["universal", "fine", "classes"]
+
 
 class ClassSettings(Settings):
     count: int = Field(50, ge=2, le=1000)
@@ -107,3 +109,39 @@ class ContextualSettings(Settings):
     """Seeds the first weights and the order of sentences."""
     threads: int = Field(1, ge=1)
     """Threads for training. PyTorch's sums depend on their number, so it is part of the model."""
+
+
+class PatternSettings(Settings):
+    max_length: int = Field(5, ge=2, le=10)
+    """The most tokens in a pattern."""
+    max_difference: int = Field(3, ge=0)
+    """The most by which the target words that an occurrence spans may outnumber its own, or be
+    outnumbered."""
+    min_count: PositiveInt | None = None
+    """How often a pattern must occur. By default 1,000 times in 1.28 million pairs, and in
+    proportion, but at least twice."""
+    min_share: float = Field(0.2, ge=0, le=1)
+    """The share of its tags' occurrences that must be reordered so."""
+    inner: bool = True
+    """Whether a crossing that lies within a wider one gives a pattern too."""
+    lexicalized: int = Field(0, ge=0, le=10_000)
+    """Add patterns in which this many of the most frequent words stand in place of their tags."""
+    sentences: int = Field(500_000, ge=1)
+    """The most sentence pairs to learn from. A larger corpus is sampled evenly."""
+
+
+class LatticeSettings(Settings):
+    draws: int = Field(32, ge=1, le=1000)
+    """How many orders of a sentence are drawn. The first is the preorderer's best."""
+    temperature: float = Field(1.0, gt=0, le=100)
+    """The scale of the noise that they are drawn with. At 1, two parts swap as often as the model
+    expects."""
+    arcs_per_word: float = Field(6, ge=1, le=100)
+    """The most arcs in a sentence's lattice, for each of its words."""
+
+
+class GraphSettings(Settings):
+    """What a system's graphs hold besides one order, patterns apart."""
+
+    lattice: LatticeSettings | None = None
+    tags: Tags | None = None

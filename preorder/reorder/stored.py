@@ -5,7 +5,10 @@ from pathlib import Path
 from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.corpus.rows import load_rows
+from preorder.reorder.classes import WordClasses
 from preorder.reorder.interface import Source
+from preorder.reorder.settings import Tags
+from preorder.reorder.tags import source_tags
 
 
 def load_source(corpus_source: Path, trees: Path | None, rows: Path | None) -> Source:
@@ -14,3 +17,11 @@ def load_source(corpus_source: Path, trees: Path | None, rows: Path | None) -> S
     if parsed is not None and rows:
         parsed = parsed.take(load_rows(rows))
     return Source(Text.load(corpus_source), parsed)
+
+
+def load_tagged(
+    corpus_source: Path, kind: Tags, trees: Path | None, rows: Path | None, classes: Path | None
+) -> tuple[Text, Text]:
+    """A source's words, and their tags."""
+    source = load_source(corpus_source, trees, rows)
+    return source.words, source_tags(source, kind, WordClasses.load(classes) if classes else None)

@@ -11,7 +11,7 @@ from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 from preorder.reorder.crossings import crossings_saved
 from preorder.reorder.features import FeatureReader, FeatureSpace
-from preorder.reorder.interface import Source, Training
+from preorder.reorder.interface import Draws, Source, Training
 from preorder.reorder.permutation import best_orders
 from preorder.reorder.settings import SampleSettings
 from preorder.reorder.siblings import Siblings, find_siblings
@@ -87,6 +87,24 @@ class SwapModel(ABC):
         return search_trees(
             lambda rows, siblings: self.log_odds(reader.read(rows, siblings)), source, threads
         )
+
+    def draw_orders(self, source: Source, noise: np.ndarray) -> Draws:
+        siblings = find_siblings(source.parsed.heads)
+        features = FeatureReader(self.space, source).read(range(len(source)), siblings)
+        log_odds, pairs = self.log_odds(features), siblings.pairs
+        rows = siblings.nodes["sentence"][pairs["node"]]
+        columns = (np.arange(len(rows)) - rows.searchsorted(rows)) % noise.shape[1]
+        orders = [best_orders(siblings, log_odds + draw[columns]).values for draw in noise]
+
+        # Two siblings swap exactly when their head words do.
+        lengths = source.words.sentences.lengths
+        gains = Ragged.from_lengths(np.zeros(lengths @ lengths, np.float32), lengths**2)
+        left, right = (
+            siblings.children["word"][pairs[side]] - siblings.offsets[rows]
+            for side in ("left", "right")
+        )
+        gains.values[gains.offsets[rows] + left * lengths[rows] + right] = log_odds
+        return Draws(np.array(orders), gains)
 
     def swap_probabilities(self, sentence: Source) -> np.ndarray:
         siblings = find_siblings(sentence.parsed.heads)

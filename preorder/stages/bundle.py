@@ -9,6 +9,7 @@ from preorder import __version__
 from preorder.core import storage
 from preorder.decode.settings import SearchSettings
 from preorder.model import folder
+from preorder.reorder.settings import GraphSettings
 
 _LIBRARIES = ("numba", "numpy", "sacremoses", "stanza", "torch")
 
@@ -20,9 +21,15 @@ def run(
     *,
     tunings: list[Path],
     output: Path,
+    tuples: Path | None = None,
+    target_tags: Path | None = None,
+    source_tags: Path | None = None,
     name: str | None = None,
     preorderer: Path | None = None,
     parser: Path | None = None,
+    graph: GraphSettings = GraphSettings(),
+    classes: Path | None = None,
+    patterns: Path | None = None,
     search: SearchSettings = SearchSettings(),
     settings: str = "{}",
     corpora: tuple[Path, ...] = (),
@@ -37,6 +44,12 @@ def run(
         The phrase table.
     lm
         The language model.
+    tuples
+        The tuple model, if any.
+    target_tags
+        The target-tag model, if any.
+    source_tags
+        The source-tag model, if any.
     tunings
         Results of `tune`. For each distortion limit, the best on the dev set is kept.
     output
@@ -46,7 +59,11 @@ def run(
     preorderer
         Its folder.
     parser
-        A parser folder, for a preorderer that reads trees.
+        A parser folder, for a system that reads trees or their tags.
+    classes
+        The source's word classes, if they are its tags.
+    patterns
+        Reordering patterns, from `extract-patterns`.
     settings
         The settings that the system was built with, as JSON, for the record.
     corpora
@@ -60,7 +77,11 @@ def run(
         "inputs": [{"name": path.name, "sha256": _sha256(path)} for path in corpora],
     }
     description = folder.Description(
-        preorderer=name, search=search, weights=dict(sorted(weights.items())), provenance=provenance
+        preorderer=name,
+        graph=graph,
+        search=search,
+        weights=dict(sorted(weights.items())),
+        provenance=provenance,
     )
     parts = {
         folder.TEXT: text,
@@ -68,6 +89,11 @@ def run(
         folder.PREORDERER: preorderer,
         folder.TABLE: table,
         folder.LM: lm,
+        folder.CLASSES: classes,
+        folder.PATTERNS: patterns,
+        folder.TUPLES: tuples,
+        folder.TARGET_TAGS: target_tags,
+        folder.SOURCE_TAGS: source_tags,
     }
     with folder.new_model(output, description) as model:
         for part, path in parts.items():

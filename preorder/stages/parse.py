@@ -3,8 +3,7 @@
 import logging
 from pathlib import Path
 
-from preorder.core.errors import PreorderError
-from preorder.core.parallel import usable_threads
+from preorder.core.parallel import shard_rows, usable_threads
 from preorder.core.text import Text
 from preorder.syntax.parser import MAX_LENGTH, load_parser
 
@@ -41,10 +40,8 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    if not 0 <= shard < shards:
-        raise PreorderError(f"there is no shard {shard} of {shards}: shards count from 0")
     whole = Text.load(tokens)
-    text = whole.take(range(len(whole) * shard // shards, len(whole) * (shard + 1) // shards))
+    text = whole.take(shard_rows(len(whole), shard, shards))
     if too_long := (text.sentences.lengths > max_length).sum():
         message = "%d sentences have more than %d tokens and get flat trees"
         logging.getLogger(__name__).info(message, too_long, max_length)

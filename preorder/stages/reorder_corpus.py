@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from preorder.core.orders import save_orders
-from preorder.core.parallel import usable_threads
+from preorder.core.parallel import shard_rows, usable_threads
 from preorder.reorder.registry import load_preorderer
 from preorder.reorder.stored import load_source
 
@@ -16,6 +16,8 @@ def run(
     output: Path,
     trees: Path | None = None,
     rows: Path | None = None,
+    shard: int = 0,
+    shards: int = 1,
     threads: int | None = None,
 ) -> None:
     """Find the new order of every source sentence of a prepared corpus.
@@ -34,10 +36,15 @@ def run(
         The parsed source, for a preorderer that reads trees.
     rows
         The rows of the parsed text that cleaning kept.
+    shard
+        Which part of the corpus to take, counted from 0.
+    shards
+        The number of equal parts.
     threads
         The most threads to use; all CPUs by default.
     """
-    sentences = load_source(source, trees, rows)
+    whole = load_source(source, trees, rows)
+    sentences = whole.take(shard_rows(len(whole), shard, shards))
     save_orders(
         output, load_preorderer(name, preorderer).orders(sentences, usable_threads(threads))
     )

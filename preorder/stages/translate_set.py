@@ -3,19 +3,21 @@
 import json
 from pathlib import Path
 
+import numpy as np
+
 from preorder.core import storage
 from preorder.core.files import read_lines, write_lines
-from preorder.core.graphs import load_graphs
+from preorder.core.graphs import Graphs
 from preorder.core.parallel import usable_threads
 from preorder.core.stopwatch import Stopwatch
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.decoder import Decoder
+from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
-from preorder.lm.model import LanguageModel
 from preorder.model.batch import Batch
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
-from preorder.phrases.table import PhraseTable
+from preorder.reorder.patterns import Patterns
 
 
 def run(
@@ -27,6 +29,10 @@ def run(
     tuning: Path,
     *,
     output: Path,
+    tuples: Path | None = None,
+    target_tags: Path | None = None,
+    source_tags: Path | None = None,
+    patterns: Path | None = None,
     test: str = "",
     search: SearchSettings = SearchSettings(),
     threads: int | None = None,
@@ -45,6 +51,14 @@ def run(
         The phrase table.
     lm
         The language model.
+    tuples
+        The tuple model, if any.
+    target_tags
+        The target-tag model, if any.
+    source_tags
+        The source-tag model, if any.
+    patterns
+        The patterns that made the graphs. Their uses are then counted in patterns.tsv.
     tuning
         The result of `tune`.
     output
@@ -58,14 +72,15 @@ def run(
     processor = TextProcessor.load(text)
     translator = Translator(
         Reorderer(processor, threads=usable_threads(threads)),
-        Decoder(PhraseTable.load(table), LanguageModel.load(lm), tuned["weights"], search),
+        Decoder(Models.load(table, lm, tuples, target_tags, source_tags), tuned["weights"], search),
     )
     lines = list(read_lines(sentences / "source.txt"))
-    batch, (arcs, earlier) = Batch.read(processor, lines), load_graphs(graphs)
+    batch, (inputs, earlier) = Batch.read(processor, lines), Graphs.load(graphs)
 
-    translator.translate(["."])  # loads the compiled code
+    first = range(1)  # decoding it loads the compiled code
+    list(translator.decoder.decode(batch.words.take(first), inputs.take(first), lambda *_: None))
     stopwatch = Stopwatch()
-    translations = translator.translate_graphs(batch, arcs)
+    translations, drafts = translator.translate_graphs(batch, inputs)
     stopwatch.lap("decoding")
 
     details = {name: tuned[name] for name in ("pair", "system", "run")} | {
@@ -73,7 +88,12 @@ def run(
         "distortion": search.distortion_limit,
         "stack": search.stack_size,
         "source_words": len(batch.words.sentences.values),
+        "hypotheses": sum(draft.expanded for draft in drafts),
         "seconds": earlier["seconds"] | stopwatch.seconds,
     }
     with storage.new_folder(output, "translation", details) as folder:
         write_lines(folder / "translation.txt", translations)
+        if patterns:
+            taken = np.array([detour for draft in drafts for detour in draft.detours])
+            uses = Patterns.load(patterns).uses(inputs.arcs.values["detour"], taken)
+            write_lines(folder / "patterns.tsv", uses)

@@ -6,16 +6,15 @@ from pathlib import Path
 from preorder.core.checkpoints import checkpoints
 from preorder.core.digest import code_digest
 from preorder.core.files import write_json
-from preorder.core.graphs import load_graphs
+from preorder.core.graphs import Graphs
 from preorder.core.parallel import usable_threads
 from preorder.corpus.processor import TextProcessor
-from preorder.decode.features import FLAT_WEIGHTS, to_named, to_vector
+from preorder.decode.features import to_named, to_vector
+from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
 from preorder.evaluate.languages import main_metric
 from preorder.evaluate.stored import load_set
-from preorder.lm.model import LanguageModel
 from preorder.model.dev_set import DevSet
-from preorder.phrases.table import PhraseTable
 from preorder.tune.mert import mert
 from preorder.tune.settings import MertSettings
 
@@ -28,6 +27,9 @@ def run(
     lm: Path,
     *,
     output: Path,
+    tuples: Path | None = None,
+    target_tags: Path | None = None,
+    source_tags: Path | None = None,
     pair: str = "",
     system: str = "",
     run: int = 1,
@@ -49,6 +51,12 @@ def run(
         The phrase table.
     lm
         The language model.
+    tuples
+        The tuple model, if any.
+    target_tags
+        The target-tag model, if any.
+    source_tags
+        The source-tag model, if any.
     output
         The JSON file for the best weights that were decoded, and for every iteration's.
     pair
@@ -62,17 +70,14 @@ def run(
     """
     processor, threads = TextProcessor.load(text), usable_threads(threads)
     metric = settings.metric or main_metric(processor.target_language)
-    dev = DevSet(
-        processor,
-        *load_set(sentences),
-        load_graphs(graphs)[0],
-        PhraseTable.load(table),
-        characters=metric == "char-bleu",
-    )
-    decode = partial(dev.decode, LanguageModel.load(lm), search, settings.nbest, threads)
-    inputs, recipe = (sentences, graphs, text, table, lm), (search, settings, code_digest(__name__))
+    parts = table, lm, tuples, target_tags, source_tags
+    models, inputs = Models.load(*parts), (sentences, graphs, text, *parts)
+    characters = metric == "char-bleu"
+    dev = DevSet(processor, *load_set(sentences), Graphs.load(graphs)[0], models, characters)
+    decode = partial(dev.decode, search, settings.nbest, threads)
+    recipe = search, settings, code_digest(__name__)
     with checkpoints(output, inputs, recipe) as resume:
-        trials = mert(decode, to_vector(FLAT_WEIGHTS), settings, run, threads, resume)
+        trials = mert(decode, to_vector(models.flat_weights()), settings, run, threads, resume)
         named = [{"bleu": trial.bleu, "weights": to_named(trial.weights)} for trial in trials]
         best = named[max(range(len(trials)), key=lambda index: trials[index].bleu)]
         labels = {"pair": pair, "system": system, "distortion": search.distortion_limit, "run": run}

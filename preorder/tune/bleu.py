@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import hot, inline, kernel
+from preorder.core.hashing import mix
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
 from preorder.decode.derivations import Derivations
-from preorder.decode.hashing import mix
 from preorder.decode.records import NONE, record
 
 ORDER = 4

@@ -36,21 +36,24 @@ class Trial(NamedTuple):
 
 def mert(
     decode: Callable[[np.ndarray], Pool],
-    weights: np.ndarray,
+    flat: np.ndarray,
     settings: MertSettings,
     run: int = 1,
     threads: int = 1,
     resume: Resume = from_scratch,
 ) -> list[Trial]:
-    """Return every iteration's trial. `decode` lists each sentence's best translation first."""
+    """Return every iteration's trial. `decode` lists each sentence's best translation first.
+
+    A weight that starts at 0 stays there.
+    """
     trials: list[Trial] = []
-    pool, weights, radius = Pool.empty(), _normalized(weights), _FIRST_RADIUS
+    pool, weights, radius = Pool.empty(), _normalized(flat), _FIRST_RADIUS
 
     def decode_step(weights: np.ndarray) -> Arrays:
         return vars(decode(weights))
 
     def optimize_step(pool: Pool, best: np.ndarray, radius: float) -> Arrays:
-        reach = radius * (np.abs(best) + _FLOOR) * pool.varying_features()
+        reach = radius * (np.abs(best) + _FLOOR) * pool.varying_features() * (flat != 0)
         reach[COPIED] = 0
         random = np.random.default_rng([settings.seed, run, len(trials)])
         region = Region(best - reach, best + reach)

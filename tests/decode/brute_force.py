@@ -43,6 +43,14 @@ def derivations(words, phrases, limit, steps=()):
                     yield from derivations(words, phrases, limit, (*steps, ((start, stop), entry)))
 
 
+def log_probability(lm, tokens):
+    total, state = 0.0, lm.automaton.start
+    for token in [*lm.encode(tokens), lm.automaton.end_word]:
+        step, state = advance(lm.automaton, int(state), int(token))
+        total += step
+    return total
+
+
 def score(steps, lm, hierarchical):
     """The target words and the feature values of a derivation."""
     values = np.zeros(features.FEATURE_COUNT)
@@ -71,9 +79,6 @@ def score(steps, lm, hierarchical):
         values[features.FORWARD + forward] += last_scores[4 + forward]
         covered, last, last_scores = covered | set(range(*span)), span, orientations
 
-    state = lm.automaton.start
-    for word in [*lm.encode(output), lm.automaton.end_word]:
-        step, state = advance(lm.automaton, int(state), int(word))
-        values[features.LANGUAGE_MODEL] += step
+    values[features.NGRAMS + features.WORDS] = log_probability(lm, output)
     values[features.WORD_PENALTY], values[features.PHRASE_PENALTY] = -len(output), len(steps)
     return tuple(output), values

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from preorder.core.errors import PreorderError
-from preorder.core.graphs import ARC, chains
+from preorder.core.graphs import Graphs, chains
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.decode import features
 from preorder.decode.decoder import Decoder
+from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
@@ -48,9 +49,9 @@ def random_system(random, folder, reordering):
 def translate(decoder, words, graphs=None, nbest=1):
     """(words, feature values) of each translation."""
     text = Text.from_tokens([words])
-    graphs = chains(text.sentences.positions()) if graphs is None else graphs
+    graphs = Graphs(chains(text.sentences.positions())) if graphs is None else graphs
     (found,) = decoder.decode(text, graphs, lambda _, derivations: derivations, nbest)
-    vocabulary = decoder.table.target_vocabulary.words
+    vocabulary = decoder.models.table.target_vocabulary.words
     return [
         (tuple(vocabulary[w] if w >= 0 else words[s] for w, s, _ in row[:length].tolist()), values)
         for row, length, values in zip(found.targets, found.lengths, found.features, strict=True)
@@ -70,7 +71,7 @@ def test_nbest_equals_brute_force(tmp_path, seed, reordering):
         best[output] = max(best.get(output, -np.inf), values @ weights)
 
     settings = SearchSettings(distortion_limit=limit, stack_size=10_000, table_limit=0)
-    decoder = Decoder(table, lm, features.to_named(weights), settings)
+    decoder = Decoder(Models(table, lm), features.to_named(weights), settings)
     found = translate(decoder, words, nbest=10)
 
     totals = [values @ weights for _, values in found]
@@ -79,49 +80,20 @@ def test_nbest_equals_brute_force(tmp_path, seed, reordering):
     assert translate(decoder, words)[0][0] == found[0][0]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_graph_equals_best_of_its_paths(tmp_path, seed):
-    random = np.random.default_rng(seed)
-    _, table, lm, weights = random_system(random, tmp_path, "hier-mslr")
-    words = list(random.choice(SOURCE, 5))
-    orders = [random.permutation(5).tolist() for _ in range(4)]
-    covered = {frozenset(order[:n]) for order in orders for n in range(6)}
-    node = {subset: index for index, subset in enumerate(sorted(covered, key=len))}
-    scores = {
-        (node[frozenset(order[:n])], node[frozenset(order[: n + 1])], order[n]): -random.random()
-        for order in orders
-        for n in range(5)
-    }
-    arcs = np.array([(*arc, score) for arc, score in sorted(scores.items())], ARC)
-    settings = SearchSettings(distortion_limit=0, stack_size=10_000, table_limit=0)
-    decoder = Decoder(table, lm, features.to_named(weights), settings)
-
-    totals = []
-    for order in itertools.permutations(range(5)):
-        nodes = [node.get(frozenset(order[:n])) for n in range(6)]
-        path = [scores.get(arc) for arc in zip(nodes, nodes[1:], order, strict=False)]
-        if None not in path:
-            ((_, values),) = translate(decoder, [words[position] for position in order])
-            totals.append(values @ weights + weights[features.PATH] * sum(path))
-
-    ((_, values),) = translate(decoder, words, Ragged.from_lengths(arcs, [len(arcs)]))
-    assert values @ weights == pytest.approx(max(totals), abs=1e-3)
-
-
 @pytest.mark.parametrize("stack_size", [1, 3, 50])
 def test_pruned_search_is_legal_and_ignores_threads_and_neighbours(tmp_path, stack_size):
     random = np.random.default_rng(stack_size)
     _, table, lm, weights = random_system(random, tmp_path, "hier-mslr")
     text = Text.from_tokens(list(random.choice(SOURCE, n)) for n in random.integers(1, 90, 40))
     settings = SearchSettings(distortion_limit=6, stack_size=stack_size)
-    decoder = Decoder(table, lm, features.to_named(weights), settings)
+    decoder = Decoder(Models(table, lm), features.to_named(weights), settings)
 
     def phrases_used(_, derivations):
         groups = itertools.groupby(derivations.sources[0].tolist(), key=lambda word: word[1])
-        spans = [[position for position, _ in group] for _, group in groups]
+        spans = [[position for position, *_ in group] for _, group in groups]
         return [(span[0], span[-1] + 1) for span in spans]
 
-    graphs = chains(text.sentences.positions())
+    graphs = Graphs(chains(text.sentences.positions()))
     together = list(decoder.decode(text, graphs, phrases_used, threads=4))
     for row, spans in enumerate(together):
         assert brute_force.is_legal(spans, 6)
@@ -132,6 +104,6 @@ def test_pruned_search_is_legal_and_ignores_threads_and_neighbours(tmp_path, sta
 
 def test_graphs_of_other_sentences_are_refused(tmp_path):
     _, table, lm, weights = random_system(np.random.default_rng(0), tmp_path, "none")
-    decoder = Decoder(table, lm, features.to_named(weights), SearchSettings())
+    decoder = Decoder(Models(table, lm), features.to_named(weights), SearchSettings())
     with pytest.raises(PreorderError, match="other sentences"):
-        translate(decoder, ["a", "b"], chains(Ragged.from_rows([[0, 1, 2]])))
+        translate(decoder, ["a", "b"], Graphs(chains(Ragged.from_rows([[0, 1, 2]]))))

@@ -49,7 +49,7 @@ def random_corpus(seed, sentences=60):
 def entries_of(table):
     """Every pair, with probabilities, read through the decoder's accessors and in their order."""
     arrays, entries = table.arrays, {}
-    source_ids = {*arrays.nodes["word"].tolist()} - {lookup.BRANCH_START}
+    source_ids = {*arrays.nodes["word"].tolist(), *arrays.second_words.tolist()} - {-1}
 
     def visit(node, source, next_words):
         for option in range(*lookup.option_range(arrays, node)):

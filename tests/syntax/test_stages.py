@@ -7,7 +7,7 @@ import pytest
 from preorder.core.digest import code_digest
 from preorder.core.errors import PreorderError
 from preorder.core.files import write_lines
-from preorder.stages import fetch_parser, merge_trees, parse, train_parser
+from preorder.stages import fetch_parser, merge_shards, parse, train_parser
 from preorder.syntax.accuracy import accuracy
 from preorder.syntax.conllu import conllu_lines
 from preorder.syntax.parser import load_parser
@@ -30,7 +30,7 @@ def test_any_number_of_shards_gives_the_same_bytes(text, tmp_path):
         for shard, output in enumerate(shards):
             inputs = tmp_path / "tokens", tmp_path / "parser"
             parse.run(*inputs, output=output, shard=shard, shards=count, max_length=15)
-        merge_trees.run(shards, output=tmp_path / str(count))
+        merge_shards.run(shards, output=tmp_path / str(count))
     assert contents(tmp_path / "1") == contents(tmp_path / "3") == contents(tmp_path / "15")
 
 

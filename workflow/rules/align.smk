@@ -5,33 +5,55 @@ rule align:
         target="work/{pair}/corpus/target",
         order=lambda w: plan(w).orders(w.order),
     output:
-        directory("work/{pair}/{order}/directions"),
+        directory("work/{pair}/{order}/directions{part}"),
     log:
-        "work/logs/align/{pair}/{order}.log",
-    group:
-        "align"
+        "work/logs/align/{pair}/{order}{part}.log",
     conda:
         CONDA
     threads: 16
     resources:
         **needs(mem_mb=(700, 20), minutes=(15, 0.1)),
     params:
-        **step("align", lambda w: {"settings": plan(w).aligner(w.order)}),
+        **step(
+            "align",
+            lambda w: {"settings": plan(w).aligner(w.order)} | shard_options(w),
+        ),
     shell:
         "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+
+
+rule merge_shards:
+    """Join the shards of an alignment, or of the corpus's orders."""
+    input:
+        shards=lambda w: expand(
+            "work/{pair}/{order}/{name}-{shard}-of-{shards}",
+            shard=range(int(w.shards)),
+            **w,
+        ),
+    output:
+        directory("work/{pair}/{order}/{name,orders|directions}-from-{shards}"),
+    log:
+        "work/logs/merge_shards/{pair}/{order}-{name}-from-{shards}.log",
+    conda:
+        CONDA
+    threads: 1
+    resources:
+        **needs(mem_mb=(400, 3)),
+    params:
+        **step("merge-shards"),
+    shell:
+        "{params.call} 2>&1 | tee {log:q}"
 
 
 rule symmetrize:
     """Merge the two directions into links."""
     input:
-        directions="work/{pair}/{order}/directions",
+        directions=lambda w: plan(w).merged(w.order, "directions"),
         order=lambda w: plan(w).orders(w.order),
     output:
         directory("work/{pair}/{order}/links/{key}"),
     log:
         "work/logs/symmetrize/{pair}/{order}-{key}.log",
-    group:
-        "align"
     conda:
         CONDA
     threads: 4

@@ -1,7 +1,10 @@
 rule translate_set:
     """Translate a test set with one tuning run's weights."""
     input:
-        unpack(lambda w: plan(w).decoder_inputs(w.system)),
+        unpack(
+            lambda w: plan(w).decoder_inputs(w.system)
+            | plan(w).pattern_inputs(w.system)
+        ),
         sentences="work/{pair}/sets/{set}",
         graphs="work/{pair}/graphs/{system}/{set}",
         tuning="work/{pair}/tuning/{system}/limit-{limit}-run-{run}.json",
@@ -65,7 +68,7 @@ rule score:
 rule count_crossings:
     """Count a system's crossings on held-out pairs, by the first round's links."""
     input:
-        unpack(lambda w: plan(w).tree_inputs(SYSTEMS[w.system].preorderer)),
+        unpack(lambda w: plan(w).preorderer_inputs(SYSTEMS[w.system].preorderer)),
         source="work/{pair}/corpus/source",
         links=lambda w: plan(w).labels(w.system, 1),
         order=lambda w: plan(w).orders(plan(w).final_order(w.system)),

@@ -3,19 +3,19 @@ rule extract:
     input:
         source="work/{pair}/corpus/source",
         target="work/{pair}/corpus/target",
-        links=lambda w: plan(w).links(w.order),
+        links=lambda w: plan(w).unit_links(w.order, w.units),
         order=lambda w: plan(w).orders(w.order),
     output:
-        directory("work/{pair}/{order}/table"),
+        directory("work/{pair}/{order}/{units}"),
     log:
-        "work/logs/extract/{pair}/{order}.log",
+        "work/logs/extract/{pair}/{order}-{units}.log",
     conda:
         CONDA
     threads: 16
     resources:
         **needs(mem_mb=(1500, 12), minutes=(15, 0.1)),
     params:
-        **step("extract", lambda w: {"settings": pair(w).phrases}),
+        **step("extract", lambda w: {"units": w.units, "settings": pair(w).phrases}),
     shell:
         "{params.call} --threads {threads} 2>&1 | tee {log:q}"
 
@@ -66,8 +66,7 @@ rule bundle:
     """Gather a system's parts into its model folder."""
     input:
         unpack(
-            lambda w: plan(w).decoder_inputs(w.system)
-            | plan(w).reorderer_inputs(w.system)
+            lambda w: plan(w).decoder_inputs(w.system) | plan(w).graph_inputs(w.system)
         ),
         tunings=lambda w: plan(w).tunings(w.system),
         corpora=lambda w: plan(w).sources(),

@@ -14,32 +14,36 @@ def tokenize_options(plan, side):
 
 def parser_files(wildcards):
     """The shipped parser is left out, so that moving or reinstalling the package reruns nothing."""
-    files = parser_sources.input_files(project.parsers[wildcards.key].pair.parser)
+    files = parser_sources.input_files(project.parsers[wildcards.key].settings)
     return [file for file in files if PACKAGE not in file.parents]
 
 
 def parser_options(wildcards):
-    pair = project.parsers[wildcards.key].pair
-    shipped = set(parser_sources.input_files(pair.parser)) - set(
+    parsing = project.parsers[wildcards.key]
+    shipped = set(parser_sources.input_files(parsing.settings)) - set(
         parser_files(wildcards)
     )
     data = "".join(map(checksum, shipped))
-    return {"language": pair.source, "settings": pair.parser, "data": data}
+    return {"language": parsing.language, "settings": parsing.settings, "data": data}
 
 
 def parse_options(wildcards):
-    pair = project.parses[wildcards.text, wildcards.parse].pair
+    parsing = project.parses[wildcards.text, wildcards.parse]
     return {
         "shard": wildcards.shard,
         "shards": wildcards.shards,
-        "max_length": pair.cleaning.max_length,
-        "code": parser_sources.code_modules(pair.parser),
+        "max_length": parsing.max_length,
+        "code": parser_sources.code_modules(parsing.settings),
     }
 
 
 def shards(wildcards):
     count = project.parses[wildcards.text, wildcards.parse].shard_count
     return expand(rules.parse.output[0], shard=range(count), shards=count, **wildcards)
+
+
+def shard_options(wildcards):
+    return dict(zip(("shard", "shards"), re.findall(r"\d+", wildcards.part)))
 
 
 def previous_round(wildcards):
@@ -60,9 +64,19 @@ def reorderer_options(wildcards):
     code = [tokenizer_module(pair(wildcards).source)]
     if system.preorderer:
         code.append(PREORDERERS[system.preorderer].module)
-    if system.needs_trees:
+    if pair(wildcards).needs_parser(wildcards.system):
         code += parser_sources.code_modules(pair(wildcards).parser)
     return {"name": system.preorderer, "code": code}
+
+
+def graph_options(wildcards):
+    return reorderer_options(wildcards) | {
+        "graph": plan(wildcards).graph(wildcards.system)
+    }
+
+
+def ngram_options(order):
+    return {"settings": {"order": order}}
 
 
 def gold_options(wildcards):
@@ -91,6 +105,7 @@ def bundle_options(wildcards):
     stack_size = its_plan.pair.decoding.stack_sizes[0]
     return {
         "name": SYSTEMS[system].preorderer,
+        "graph": its_plan.graph(system),
         "search": its_plan.search(its_plan.limits(system)[0], stack_size),
         "settings": its_plan.provenance(system),
     }

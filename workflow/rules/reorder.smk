@@ -20,7 +20,7 @@ rule induce_classes:
 rule train_preorderer:
     """Learn word order from the last round's links."""
     input:
-        unpack(lambda w: plan(w).tree_inputs(w.preorderer)),
+        unpack(lambda w: plan(w).preorderer_inputs(w.preorderer)),
         source="work/{pair}/corpus/source",
         links=lambda w: plan(w).labels(w.preorderer, int(w.round)),
         classes="work/{pair}/classes",
@@ -43,13 +43,13 @@ rule train_preorderer:
 rule reorder_corpus:
     """Preorder the training corpus."""
     input:
-        unpack(lambda w: plan(w).tree_inputs(w.preorderer)),
+        unpack(lambda w: plan(w).preorderer_inputs(w.preorderer)),
         source="work/{pair}/corpus/source",
         preorderer=lambda w: plan(w).preorderer(w.preorderer, w.round),
     output:
-        directory("work/{pair}/{preorderer}-{round}/orders"),
+        directory("work/{pair}/{preorderer}-{round}/orders{part}"),
     log:
-        "work/logs/reorder_corpus/{pair}/{preorderer}-{round}.log",
+        "work/logs/reorder_corpus/{pair}/{preorderer}-{round}{part}.log",
     conda:
         CONDA
     threads: 16
@@ -61,7 +61,8 @@ rule reorder_corpus:
             lambda w: {
                 "name": w.preorderer,
                 "code": [PREORDERERS[w.preorderer].module],
-            },
+            }
+            | shard_options(w),
         ),
     shell:
         "{params.call} --threads {threads} 2>&1 | tee {log:q}"
@@ -70,7 +71,7 @@ rule reorder_corpus:
 rule reorder_set:
     """Parse and preorder a dev or test set."""
     input:
-        unpack(lambda w: plan(w).reorderer_inputs(w.system)),
+        unpack(lambda w: plan(w).graph_inputs(w.system)),
         sentences="work/{pair}/sets/{set}",
     output:
         directory("work/{pair}/graphs/{system}/{set}"),
@@ -82,7 +83,7 @@ rule reorder_set:
     resources:
         **needs(mem_mb=(1000, 4), minutes=(20, 0)),
     params:
-        **step("reorder-set", reorderer_options),
+        **step("reorder-set", graph_options),
     shell:
         "{params.call} --threads {threads} 2>&1 | tee {log:q}"
 

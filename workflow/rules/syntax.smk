@@ -28,7 +28,7 @@ rule train_parser:
         "work/logs/train_parser/{key}.log",
     conda:
         CONDA
-    threads: lambda w: project.parsers[w.key].pair.parser.training.threads
+    threads: lambda w: project.parsers[w.key].settings.training.threads
     resources:
         **needs(mem_mb=(2500, 30), minutes=(30, 8)),
     params:
@@ -38,7 +38,7 @@ rule train_parser:
 
 
 rule parse:
-    """Parse a shard of a source text."""
+    """Parse a shard of a text."""
     input:
         tokens="work/texts/{text}/tokens",
         parser=lambda w: project.parses[w.text, w.parse].parser,
@@ -71,7 +71,7 @@ rule merge_trees:
     resources:
         **needs(mem_mb=(400, 3)),
     params:
-        **step("merge-trees"),
+        **step("merge-shards"),
     shell:
         "{params.call} 2>&1 | tee {log:q}"
 
@@ -79,7 +79,7 @@ rule merge_trees:
 rule import_trees:
     """Take the user's own trees of a source text."""
     input:
-        conllu=lambda w: user_files(project.parses[w.text, w.parse].pair.trees),
+        conllu=lambda w: user_files(project.parses[w.text, w.parse].conllu),
         tokens="work/texts/{text}/tokens",
     output:
         directory("work/texts/{text}/given-{parse}"),

@@ -1,4 +1,4 @@
-"""64-bit keys for search states and translations. Collisions are too rare to check for."""
+"""64-bit keys for search states, translations and tuples. Collisions are too rare to check for."""
 
 from preorder.core.compiled import inline
 

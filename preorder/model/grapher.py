@@ -1,0 +1,69 @@
+"""From sentences to the decoder's input: one order, a lattice, or the paths of patterns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from preorder.core.graphs import Graphs, chains
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text
+from preorder.core.trees import Trees
+from preorder.model.batch import Batch
+from preorder.model.reorderer import Reorderer
+from preorder.phrases.table import PhraseTable
+from preorder.reorder.classes import WordClasses
+from preorder.reorder.interface import Sampler, Source
+from preorder.reorder.lattices import lattices
+from preorder.reorder.patterns import Patterns
+from preorder.reorder.settings import GraphSettings
+from preorder.reorder.tags import source_tags
+
+
+@dataclass(frozen=True)
+class Grapher:
+    settings: GraphSettings = field(default_factory=GraphSettings)
+    classes: WordClasses | None = None  # if they are the tags
+    patterns: Patterns | None = None
+    table: PhraseTable | None = None  # a pattern adds no path over words that this translates
+
+    @staticmethod
+    def load(
+        settings: GraphSettings,
+        classes: Path | None,
+        patterns: Path | None,
+        table: PhraseTable | None,
+    ) -> "Grapher":
+        return Grapher(
+            settings,
+            WordClasses.load(classes) if classes else None,
+            Patterns.load(patterns) if patterns else None,
+            table,
+        )
+
+    @property
+    def branches(self) -> bool:
+        return bool(self.settings.lattice or self.patterns)
+
+    def graphs(self, reorderer: Reorderer, batch: Batch, trees: Trees | None) -> Graphs:
+        """A graph for each piece."""
+        source, kind = Source(batch.words, trees), self.settings.tags
+        tags = source_tags(source, kind, self.classes) if kind else None
+        if self.patterns and tags:
+            arcs = self.patterns.graphs(
+                batch.words, tags, lambda spans: self._are_units(batch.words, spans)
+            )
+        elif self.settings.lattice and len(source):
+            sampler = cast(Sampler, reorderer.preorderer)
+            arcs = lattices(sampler, source, self.settings.lattice, reorderer.threads)
+        else:
+            arcs = chains(reorderer.piece_orders(batch, trees))
+        return Graphs(arcs, tags)
+
+    def _are_units(self, text: Text, spans: Ragged) -> np.ndarray:
+        if self.table is None:
+            return np.zeros(spans.row_count, np.bool_)
+        return self.table.translates(
+            Text(spans, text.vocabulary).ids_in(self.table.source_vocabulary)
+        )

@@ -1,0 +1,45 @@
+"""The `extract-patterns` step."""
+
+import logging
+from pathlib import Path
+
+from preorder.core.links import load_links
+from preorder.reorder.patterns_training import extract_patterns
+from preorder.reorder.settings import PatternSettings, Tags
+from preorder.reorder.stored import load_tagged
+
+
+def run(
+    source: Path,
+    links: Path,
+    *,
+    output: Path,
+    tags: Tags = "universal",
+    trees: Path | None = None,
+    rows: Path | None = None,
+    classes: Path | None = None,
+    settings: PatternSettings = PatternSettings(),
+) -> None:
+    """Find the sequences of tags that are often reordered, and write them to patterns.tsv.
+
+    Parameters
+    ----------
+    source
+        The prepared source text.
+    links
+        The union of its two alignments with the target.
+    output
+        The folder to make.
+    tags
+        Which tags: the parser's universal or fine ones, or word classes.
+    trees
+        The parsed source, for the parser's tags.
+    rows
+        The rows of the parsed text that cleaning kept.
+    classes
+        The source's word classes, if they are the tags.
+    """
+    text, its_tags = load_tagged(source, tags, trees, rows, classes)
+    patterns = extract_patterns(text, its_tags, load_links(links), settings)
+    patterns.save(output)
+    logging.getLogger(__name__).info("kept %d patterns", len(patterns.rows))

@@ -1,0 +1,140 @@
+"""Graph search, and the n-gram models of tuples and tags."""
+
+import numpy as np
+import pytest
+
+from preorder.core.errors import PreorderError
+from preorder.core.graphs import Graphs, chains
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text
+from preorder.decode import features
+from preorder.decode.decoder import Decoder
+from preorder.decode.models import Models
+from preorder.decode.settings import SearchSettings
+from preorder.decode.target_tags import TargetTagModel
+from preorder.decode.tuple_model import TupleModel
+from preorder.lm.estimate import estimate
+from preorder.lm.settings import LanguageModelSettings
+from preorder.phrases.build import build_table
+from preorder.phrases.lookup import ROOT_NODE, child, option_range
+from preorder.phrases.settings import PhraseSettings
+from preorder.reorder.classes import induce_classes
+from preorder.reorder.interface import Draws
+from preorder.reorder.lattices import pack
+from preorder.reorder.settings import ClassSettings
+from tests.decode.brute_force import log_probability
+from tests.graph_paths import order_of, paths
+from tests.phrases.slow_tuples import name, random_corpus, segment
+
+TRIGRAMS = LanguageModelSettings(order=3)
+
+
+def random_models(random, units):
+    source, target, links = random_corpus(random, 80)
+    tags = Text.from_tokens(random.choice(list("NVA"), 6).tolist() for _ in range(40))
+    models = Models(
+        build_table(
+            source, target, links, PhraseSettings(max_length=3, max_options=2), units=units
+        ),
+        estimate(target, TRIGRAMS),
+        TupleModel.train(source, target, links, TRIGRAMS),
+        TargetTagModel.train(target, induce_classes(target, ClassSettings(count=2)), TRIGRAMS),
+        estimate(tags, TRIGRAMS),
+    )
+    weights = random.uniform(-0.3, 1, features.FEATURE_COUNT)
+    weights[features.COPIED] = 0.02
+    return models, weights
+
+
+def random_input(random, length):
+    words = random.choice([*"abcd", "unknown"], length).tolist()
+    orders = np.array([random.permutation(length) for _ in range(4)], np.int32)
+    gains = Ragged.from_lengths(random.normal(size=length**2).astype(np.float32), [length**2])
+    arcs = pack(Draws(orders, gains), Text.from_tokens([words]).sentences, length)
+    return words, random.choice(list("NVA"), length).tolist(), arcs
+
+
+def search(models, weights, words, tags, arcs=None, limit=0, nbest=1):
+    text = Text.from_tokens([words])
+    graphs = Graphs(arcs or chains(text.sentences.positions()), Text.from_tokens([tags]))
+    settings = SearchSettings(distortion_limit=limit, stack_size=20_000, table_limit=0)
+    decoder = Decoder(models, features.to_named(weights), settings)
+    (found,) = decoder.decode(text, graphs, lambda _, derivations: derivations, nbest)
+    return found
+
+
+@pytest.mark.parametrize("units", ["phrases", "tuples"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_graph_scores_as_the_best_of_its_paths(seed, units):
+    random = np.random.default_rng(seed)
+    models, weights = random_models(random, units)
+    words, tags, arcs = random_input(random, 5)
+    totals = []
+    for path in paths(arcs.values):
+        alone = search(
+            models, weights, *([row[i] for i in order_of(path)] for row in (words, tags))
+        )
+        values = alone.features[0]
+        values[features.PATH] = sum(arc["score"] for arc in path)
+        values[features.DETOURS] = -sum(arc["detour"] != 0 for arc in path)
+        totals.append(values @ weights)
+    assert len(totals) > 1
+    found = search(models, weights, words, tags, arcs, nbest=5).features @ weights
+    assert found[0] == pytest.approx(max(totals), abs=1e-3)
+    assert (np.diff(found) < 1e-3).all()
+
+
+def every_derivation(table, words):
+    """Lists of (source, target, links), with an unknown word as its own target."""
+    if not words:
+        yield []
+    for length in range(1, len(words) + 1):
+        source = words[:length]
+        entries = [
+            (table.target_vocabulary.decode(table.target(option)), table.links(option))
+            for option in options_of(table, source)
+        ]
+        for target, links in entries or [(source, [(0, 0)])] * (length == 1):
+            for rest in every_derivation(table, words[length:]):
+                yield [(source, target, links), *rest]
+
+
+def options_of(table, source):
+    node = ROOT_NODE
+    for word in table.source_vocabulary.encode(source).tolist():
+        if (node := child(table.arrays, node, word)) < 0:
+            return []
+    return range(*option_range(table.arrays, node))
+
+
+@pytest.mark.parametrize("units", ["phrases", "tuples"])
+@pytest.mark.parametrize("seed", range(5))
+def test_ngram_models_choose_as_brute_force_does(seed, units):
+    random = np.random.default_rng(seed)
+    models, _ = random_models(random, units)
+    words, tags, _ = random_input(random, 5)
+    weights, ngrams = np.zeros(features.FEATURE_COUNT), slice(features.NGRAMS, features.NGRAMS + 4)
+    weights[ngrams] = random.uniform(0.1, 1, 4)
+
+    def values(steps):
+        output = [word for _, target, _ in steps for word in target]
+        (classes,) = models.target_tags.classes.tag(Text.from_tokens([output]))
+        tuples = [name(unit) for step in steps for unit in segment(*step)]
+        return list(map(log_probability, models.ngrams, (output, tuples, classes, tags)))
+
+    best = max(
+        np.dot(values(steps), weights[ngrams]) for steps in every_derivation(models.table, words)
+    )
+    assert search(models, weights, words, tags).features[0] @ weights == pytest.approx(
+        best, abs=1e-3
+    )
+
+
+def test_distortion_expands_more_hypotheses_and_is_refused_on_a_graph():
+    random = np.random.default_rng(0)
+    models, weights = random_models(random, "tuples")
+    words, tags, arcs = random_input(random, 5)
+    monotone, distorted = (search(models, weights, words, tags, limit=limit) for limit in (0, 5))
+    assert len(words) <= monotone.expanded < distorted.expanded
+    with pytest.raises(PreorderError, match="limit 0"):
+        search(models, weights, words, tags, arcs, limit=3)
