@@ -1,7 +1,8 @@
 # What `snakemake --cores 32 all` builds. docs/config.md lists every setting.
 # A setting at this level holds for all pairs; the same one inside a pair overrides it.
 
-systems: [baseline, neural]   # no preordering, and the swap network over dependency trees
+# No preordering; a network over dependency trees; and one that needs no parser.
+systems: [baseline, neural, contextual]
 
 pairs:
   # The demo: OpenStack's Japanese message catalogs (Apache 2.0), read from pinned wheels.

@@ -1,167 +1,160 @@
-"""Our decoder against Moses2 on one model: mean model score against CPU time, on one thread.
+"""Our decoder against Moses2 on one model, and a preordered system against Moses2's baseline.
 
-    python benchmarks/decoding.py MODEL TEXT --peers FOLDER --scratch FOLDER
+    python benchmarks/decoding.py BASELINE CONTEXTUAL SOURCE REFERENCE --peers DIR --scratch DIR
 
-The peers' folder holds moses2, CreateProbingPT and build_binary. Both decoders read the same
-tokenized, preordered lines, and loading is not timed. Moses2's table is filtered to the input.
+The first two are model folders, and the peers' folder holds moses2, CreateProbingPT and
+build_binary. Speeds are by CPU time on one thread, with loading left out.
 """
 
-import json
-import os
-import re
-import subprocess
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from cyclopts import run
+from matplotlib.figure import Figure
+from measuring import Cost, measure, megabytes, preorder, print_table
+from moses2 import Moses2, Result, Search
 
-from preorder import Reorderer
-from preorder.core.escaping import escape, unescape
+from preorder import Reorderer, Translator
+from preorder.core.escaping import unescape
 from preorder.core.files import read_lines, write_lines
-from preorder.core.text import Text
 from preorder.corpus.processor import TextProcessor
+from preorder.corpus.spacing import without_joiner
 from preorder.decode.decoder import Decoder
 from preorder.decode.settings import SearchSettings
-from preorder.lm.model import LanguageModel
+from preorder.evaluate.languages import main_metric
+from preorder.evaluate.metrics import Scorer, score
 from preorder.model import folder
-from preorder.model.batch import Batch
-from preorder.model.moses import escaped_arpa_lines, ini_lines
-from preorder.model.translator import Translator
-from preorder.phrases.moses_writer import phrase_table_lines
-from preorder.phrases.table import PhraseTable
 
-MOSES_SEARCHES = {
-    "cube pruning 400": "-search-algorithm 1 -cube-pruning-pop-limit 400",
-    "cube pruning 1,000": "-search-algorithm 1 -cube-pruning-pop-limit 1000",
-    "stack 50": "-search-algorithm 0 -stack 50",
-}
-STACK_SIZES = (5, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
-
-
-class Result(NamedTuple):
-    search: str
-    seconds: float
-    scores: np.ndarray
-    texts: list[str]
+COMPARED = [Search.cube(400), Search.cube(1000), Search.stack(50)]
+SEARCHES = {3: COMPARED, 10: [Search.cube(100), Search.cube(200), *COMPARED]}
+STACK_SIZES = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 85, 100, 150, 200, 300, 500, 1000)
+NEAR_ITS_BEST = 0.3  # BLEU
 
 
 def main(
-    model: Path,
-    text: Path,
-    *,
-    peers: Path,
-    scratch: Path,
-    limits: tuple[int, ...] = (3, 10),
-    lines: int | None = None,
+    baseline: Path, contextual: Path, source: Path, reference: Path, *, peers: Path, scratch: Path
 ) -> None:
-    """Print a row for each of Moses2's settings, with our smallest stack that scores as well."""
-    description = folder.describe(model)
-    table, lm = PhraseTable.load(model / folder.TABLE), LanguageModel.load(model / folder.LM)
-    inputs = preordered_lines(model, list(read_lines(text))[:lines])
+    """Print three tables, and plot model score against time as decoding.png in `scratch`."""
+    moses, lines = Moses2(baseline, peers.resolve(), scratch), list(read_lines(source))
+    moses.binarize()
+    inputs = moses.write_input(lines)
     words = sum(len(line.split()) for line in inputs)
-    write_lines(scratch / "input", inputs)
-    binarize(table, lm, inputs, peers, scratch)
+    theirs, ours, costs = {}, {}, {}
+    for limit, searches in SEARCHES.items():
+        moses.configure(folder.describe(baseline).weights_for(limit), limit)
+        theirs[limit], costs[limit] = zip(*map(moses.translate, searches), strict=True)
+        goal = max(result.scores.mean() for result in theirs[limit])
+        ours[limit] = list(rising_stacks(moses, limit, inputs, goal))
 
-    print(f"{len(inputs):,} lines, {words:,} words\n")
-    print("| limit | Moses2 | score | words/s | our stack | score | words/s | ratio | agree |")
-    print("|---|---|---|---|---|---|---|---|---|")
-    for limit in limits:
-        weights = description.weights_for(limit)
-        search = description.search.model_copy(update={"distortion_limit": limit})
-        write_lines(scratch / "moses.ini", map(binary_ini, ini_lines(table, lm, weights, search)))
-        theirs = run_moses(peers, scratch)
-        ours: list[Result] = []
-        for stack_size in STACK_SIZES:
-            settings = SearchSettings(**search.model_dump() | {"stack_size": stack_size})
-            ours.append(run_ours(Decoder(table, lm, weights, settings), str(stack_size), inputs))
-            if ours[-1].scores.mean() >= max(result.scores.mean() for result in theirs):
-                break
-        for moses in theirs:
-            match = next((one for one in ours if one.scores.mean() >= moses.scores.mean()), None)
-            print(row(limit, words, moses, match), flush=True)
-        points = [(one.search, one.seconds, one.scores.mean()) for one in theirs + ours]
-        write_lines(scratch / f"limit-{limit}.json", [json.dumps(points)])
-
-
-def preordered_lines(model: Path, lines: list[str]) -> list[str]:
-    reorderer = Reorderer.load(model)
-    batch = Batch.read(reorderer.processor, lines)
-    words: Text = batch.words.permute(reorderer.piece_orders(batch, reorderer.parse(batch)))
-    return [escape(" ".join(sentence)) for sentence in words]
+    print(f"{len(inputs):,} lines, {words:,} words")
+    print_table(
+        "limit | Moses2 | score | words/s | our stack | score | words/s | ratio | agree",
+        (
+            (limit, *compare(words, result, ours[limit]))
+            for limit in SEARCHES
+            for result in theirs[limit][-len(COMPARED) :]
+        ),
+    )
+    plot(theirs, ours, scratch / "decoding.png")
+    print_table(
+        "system | BLEU | words/s | ratio",
+        end_to_end(contextual, lines, reference, theirs[10], words),
+    )
+    print_table(
+        "decoder | CPU s | wall s | peak MB | MB on disk | seconds to a first line",
+        footprints(moses, source, costs[10][SEARCHES[10].index(COMPARED[0])]),
+    )
 
 
-def binarize(
-    table: PhraseTable, lm: LanguageModel, inputs: list[str], peers: Path, scratch: Path
-) -> None:
-    """Moses2's fastest formats: probing tables with the reordering scores inside."""
-    phrases = {
-        " ".join(words[start : start + length]) + " "
-        for words in map(str.split, inputs)
-        for start in range(len(words))
-        for length in range(1, table.max_source_length + 1)
-    }
-    write_lines(scratch / "table.txt", phrase_table_lines(table, True, phrases.__contains__))
-    write_lines(scratch / "lm.arpa", escaped_arpa_lines(lm))
-    options = "--num-scores 4 --num-lex-scores 8 --log-prob --input-pt table.txt --output-dir table"
-    timed([peers / "CreateProbingPT", *options.split()], scratch)
-    timed([peers / "build_binary", "lm.arpa", "lm.binary"], scratch)
-
-
-def binary_ini(line: str) -> str:
-    line = line.replace("PhraseDictionaryMemory", "ProbingPT").replace("phrase-table.gz", "table")
-    line = line.replace("path=reordering-table.gz", "property-index=0")
-    return line.replace("lm.arpa.gz", "lm.binary")
-
-
-def run_moses(peers: Path, scratch: Path) -> list[Result]:
-    command = [peers / "moses2", "-f", "moses.ini", "-threads", "1", "-output-hypo-score"]
-    loading = min(timed(command, scratch)[0] for _ in range(2))
-    results = []
-    for name, options in MOSES_SEARCHES.items():
-        seconds, output = timed([*command, *options.split(), "-i", "input"], scratch)
-        scores, texts = zip(*re.findall(r"^(\S+) (.*?) *$", output, re.MULTILINE), strict=True)
-        results.append(
-            Result(name, seconds - loading, np.array(scores, float), list(map(unescape, texts)))
+def rising_stacks(moses: Moses2, limit: int, inputs: list[str], goal: float) -> Iterator[Result]:
+    weights = folder.describe(moses.model).weights_for(limit)
+    for size in (1, *STACK_SIZES):
+        decoder = Decoder(
+            moses.models, weights, SearchSettings(distortion_limit=limit, stack_size=size)
         )
-    return results
+        translator = Translator(Reorderer(TextProcessor.verbatim()), decoder)
+        start = time.process_time()
+        batch = translator.read(inputs)
+        graphs = translator.grapher.graphs(translator.reorderer, batch, None)
+        texts, drafts = translator.translate_graphs(batch, graphs)
+        seconds, scores = time.process_time() - start, np.array([draft.score for draft in drafts])
+        if size > 1:  # the first run loads the compiled code, and maps the models
+            yield Result(str(size), seconds, scores, list(map(unescape, texts)))
+        if scores.mean() >= goal:
+            return
 
 
-def run_ours(decoder: Decoder, name: str, inputs: list[str]) -> Result:
-    translator = Translator(Reorderer(TextProcessor.verbatim()), decoder)
-    translator.nbest(["."])  # loads the compiled code
-    for array in (*decoder.table.arrays, decoder.lm.cells):
-        array.view(np.uint8).ravel()[::4096].sum()  # maps each page, as Moses2's loading does
-    start = time.process_time()
-    found = [best for (best,) in translator.nbest(inputs)]
-    seconds = time.process_time() - start
-    scores, texts = [one.score for one in found], [unescape(one.text) for one in found]
-    return Result(name, seconds, np.array(scores), texts)
+def compare(words: int, moses: Result, ours: list[Result]) -> list[str]:
+    """Against our smallest stack whose mean score is as high."""
+    cells = [moses.search, f"{moses.scores.mean():.3f}", f"{words / moses.seconds:,.0f}"]
+    match = next((one for one in ours if one.scores.mean() >= moses.scores.mean()), None)
+    if match is None:
+        return [*cells, "not reached", "", "", "", ""]
+    # Where both chose the same words, they should give them the same score.
+    same = np.array(moses.texts) == np.array(match.texts)
+    agree = np.isclose(moses.scores, match.scores, rtol=1e-5, atol=1e-3)[same]
+    cells += [match.search, f"{match.scores.mean():.3f}", f"{words / match.seconds:,.0f}"]
+    return [*cells, f"{moses.seconds / match.seconds:.1f}x", f"{agree.sum()} of {same.sum()}"]
 
 
-def row(limit: int, words: int, moses: Result, ours: Result | None) -> str:
-    cells = [limit, moses.search, f"{moses.scores.mean():.4f}", f"{words / moses.seconds:,.0f}"]
-    if ours is None:
-        cells += ["not reached", "", "", "", ""]
-    else:
-        # Where both chose the same words, they should give them the same score.
-        same = np.array(moses.texts) == np.array(ours.texts)
-        agree = np.isclose(moses.scores, ours.scores, rtol=1e-5, atol=1e-3)[same]
-        cells += [ours.search, f"{ours.scores.mean():.4f}", f"{words / ours.seconds:,.0f}"]
-        cells += [f"{moses.seconds / ours.seconds:.1f}x", f"{agree.sum()} of {same.sum()}"]
-    return f"| {' | '.join(map(str, cells))} |"
+def end_to_end(
+    model: Path, lines: list[str], reference: Path, theirs: tuple[Result, ...], words: int
+) -> Iterator[tuple[str, ...]]:
+    """Ours goes from raw text to raw text. Moses2's tokenizing and detokenizing are not timed."""
+    language = Reorderer.load(model).processor.target_language
+    scorer, metric = (
+        Scorer([list(read_lines(reference))], language, False, reference),
+        main_metric(language),
+    )
+
+    def bleu(texts: list[str]) -> float:
+        return score(metric, scorer.measure(metric, texts)[0].sum(axis=0))
+
+    scores = [bleu([" ".join(map(without_joiner, t.split())) for t in one.texts]) for one in theirs]
+    good = [
+        one for one, its in zip(theirs, scores, strict=True) if its >= max(scores) - NEAR_ITS_BEST
+    ]
+    fastest = min(one.seconds for one in good)
+
+    def row(name: str, its_bleu: float, seconds: float) -> tuple[str, ...]:
+        return name, f"{its_bleu:.2f}", f"{words / seconds:,.0f}", f"{fastest / seconds:.1f}x"
+
+    for one, its_bleu in zip(theirs, scores, strict=True):
+        yield row(f"Moses2, {one.search}", its_bleu, one.seconds)
+    for size in (5, 10, 20, 50):
+        translator = Translator.load(model, stack_size=size, threads=1)
+        translator.translate(["Load the compiled code."])
+        start = time.process_time()
+        texts = translator.translate(lines)
+        seconds = time.process_time() - start
+        yield row(f"`contextual`, stack {size}", bleu(texts), seconds)
 
 
-def timed(command: list[Path | str], cwd: Path) -> tuple[float, str]:
-    """A program's CPU seconds and output."""
-    before = os.times()
-    done = subprocess.run(command, cwd=cwd, input="", capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise SystemExit(f"{command[0]} failed:\n{done.stderr[-2000:]}")
-    after = os.times()
-    seconds = after.children_user + after.children_system
-    return seconds - before.children_user - before.children_system, done.stdout
+def footprints(moses: Moses2, source: Path, their_cost: Cost) -> Iterator[tuple[object, ...]]:
+    one_line = moses.scratch / "one-line"
+    write_lines(one_line, [next(read_lines(source))])
+    yield "Moses2", their_cost, megabytes(*moses.files), f"{moses.run('-i one-line').wall:.1f}"
+    command = preorder("translate", moses.model, "--threads", 1)
+    start_up = min(measure(command, one_line).wall for _ in range(3))
+    yield "ours", measure(command, source), megabytes(moses.model), f"{start_up:.1f}"
+
+
+def plot(theirs: dict, ours: dict, path: Path) -> None:
+    figure = Figure((9, 3.6), layout="constrained")
+    for axes, limit in zip(figure.subplots(1, len(ours)), ours, strict=True):
+        for name, results, style in (("preorder", ours, "o-"), ("Moses2", theirs, "s")):
+            points = [(one.seconds, one.scores.mean()) for one in results[limit]]
+            axes.semilogx(*zip(*points, strict=True), style, label=name, markersize=4)
+        for one in theirs[limit]:
+            place = {"xytext": (4, -11), "textcoords": "offset points", "ha": "center"}
+            label = one.search.replace(" pruning", "")
+            axes.annotate(label, (one.seconds, one.scores.mean()), fontsize=7, **place)
+        axes.set(title=f"distortion limit {limit}", xlabel="CPU seconds", ylabel="mean model score")
+        axes.margins(0.12)
+        axes.legend(loc="lower right")
+    figure.savefig(path, dpi=100)
 
 
 if __name__ == "__main__":

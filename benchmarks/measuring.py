@@ -3,8 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +13,16 @@ from preorder.config.loading import load_pairs
 from preorder.config.plan import Plan
 
 Command = Iterable[object]
+
+# A process's peak memory starts at its parent's, so programs are started from a small one.
+_METER = """
+import os, sys, time
+start = time.monotonic()
+_, status, usage = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+cpu, wall = usage.ru_utime + usage.ru_stime, time.monotonic() - start
+print("", cpu, wall, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 class Cost(NamedTuple):
@@ -46,16 +54,26 @@ def measure(
     with (
         Path(stdin or os.devnull).open("rb") as source,
         Path(stdout or os.devnull).open("wb") as sink,
-        tempfile.TemporaryFile() as log,
     ):
-        start = time.monotonic()
-        process = subprocess.Popen(words, stdin=source, stdout=sink, stderr=log, cwd=cwd)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.monotonic() - start, status
-        if status:
-            log.seek(0)
-            sys.exit(f"{' '.join(words)} failed:\n{log.read()[-2000:].decode(errors='replace')}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss >> 10)
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _METER, *words],
+            stdin=source,
+            stdout=sink,
+            stderr=subprocess.PIPE,
+            cwd=cwd,
+            env=os.environ | {"LC_ALL": "C", "OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"},
+            check=False,
+        )
+    log = done.stderr.decode(errors="replace")
+    if done.returncode:
+        sys.exit(f"{' '.join(words)} failed:\n{log[-2000:]}")
+    cpu, wall, kilobytes = map(float, log.split()[-3:])
+    return Cost(cpu, wall, round(kilobytes * 1.024 / 1000))
+
+
+def megabytes(*paths: Path) -> int:
+    files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
+    return round(sum(file.stat().st_size for file in files) / 1e6)
 
 
 def preorder(*arguments: object) -> list[object]:

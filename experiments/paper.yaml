@@ -1,7 +1,8 @@
 # De Gispert et al. (2015): Table 1 (stack 1,000), Table 2 (stack 50) and Figure 2 (crossings),
-# on the corpora at hand, and on Kyoto with the contextual preorderers beside the paper's three.
+# on the corpora at hand, with the contextual preorderer beside the paper's three. Kyoto has
+# the lattices too, and Japanese to English shows a source without a parser.
 #   snakemake --cores 32 all --configfile experiments/paper.yaml
-systems: [baseline, rules, linear, neural]
+systems: [baseline, rules, linear, neural, contextual]
 parser: {model: compact}
 preordering: {rounds: 1}
 decoding:
@@ -14,7 +15,8 @@ pairs:
     dev: ../shared/data/en-ja-kyoto/dev
     test: {test: ../shared/data/en-ja-kyoto/test, ntrex: ../shared/data/ntrex/test}
     gold: ../shared/data/gold-align-en-ja/dev
-    systems: [baseline, rules, linear, neural, contextual, contextual-tree]
+    systems:
+      [baseline, rules, linear, neural, contextual, contextual-tree, neural-lattice, contextual-lattice]
     preordering: {rounds: 2}
     decoding: {stack_sizes: [50, 1000]}
     tuning: {runs: 3}
@@ -42,3 +44,9 @@ pairs:
     train: ../shared/data/en-pt-pydocs/train
     dev: ../shared/data/en-pt-pydocs/dev
     test: {test: ../shared/data/en-pt-pydocs/test, ntrex: ../shared/data/ntrex/test}
+  ja-en:
+    train: ../shared/data/en-ja-tanaka/train
+    dev: ../shared/data/en-ja-tanaka/dev
+    test: ../shared/data/en-ja-tanaka/test
+    pretokenized: true
+    systems: [baseline, contextual]

@@ -9,6 +9,7 @@ _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^ *from (preorder[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
+@cache
 def code_digest(*modules: str) -> str:
     """Hash the named modules and all that they import from this package, directly or not.
 

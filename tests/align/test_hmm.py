@@ -1,8 +1,11 @@
+from collections import Counter
 from itertools import product
 
 import numpy as np
+import pytest
 
 from preorder.align.aligner import align
+from preorder.align.lexicon import model_1_pairs
 from preorder.align.quality import alignment_quality
 from preorder.align.settings import AlignerSettings
 from preorder.align.symmetrize import symmetrize
@@ -76,3 +79,15 @@ def test_is_closer_to_gold_links_than_fast_align(shared_data):
         return alignment_quality(symmetrize(directions, "grow-diag-final-and"), sure).error_rate
 
     assert error_rate("hmm") < error_rate("fast_align") - 0.05
+
+
+def test_model_1_in_parts_adds_up_the_parts_counts(cipher, monkeypatch):
+    source, target = (side.take(range(200)) for side in cipher[:2])
+    expected = Counter()
+    for rows in (range(100), range(100, 200)):
+        sources, targets, counts = model_1_pairs(source.take(rows), target.take(rows), 1)
+        expected.update(dict(zip(zip(sources, targets, strict=True), counts, strict=True)))
+    monkeypatch.setattr("preorder.align.lexicon._MODEL_1_SENTENCES", 150)
+    sources, targets, counts = model_1_pairs(source, target, 1)
+    found = dict(zip(zip(sources, targets, strict=True), counts, strict=True))
+    assert found == pytest.approx(dict(expected), rel=1e-5)
