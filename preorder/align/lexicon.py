@@ -6,7 +6,7 @@ import numpy as np
 
 from preorder.align.fast_align import Direction
 from preorder.core.compiled import hot, inline
-from preorder.core.parallel import chunks
+from preorder.core.parallel import chunks, map_in_order
 from preorder.core.text import Text
 
 ABSENT = -1
@@ -74,13 +74,20 @@ def _one_way(given: Text, emitted: Text, threads: int) -> Pairs:
     model = Direction(given, emitted, diagonal=False, variational=False, threads=threads)
     model.train(_MODEL_1_ITERATIONS)
     given_counts, emitted_counts = np.append(given.word_counts(), 0), emitted.word_counts()
-    parts, first = [], 0
-    for _, partners, counts in model.blocks:
-        words = first + np.repeat(np.arange(partners.row_count, dtype=np.int32), partners.lengths)
+    first_words = np.cumsum(
+        [0, *(block.partners.row_count for block in model.blocks)], dtype=np.int32
+    )
+
+    def likely_pairs(block: int) -> Pairs:
+        _, partners, counts = model.blocks[block]
+        words = np.repeat(
+            np.arange(*first_words[block : block + 2], dtype=np.int32), partners.lengths
+        )
         rarer = np.minimum(given_counts[partners.values], emitted_counts[words])
         kept = (counts > _NEGLIGIBLE_SHARE * rarer) & (rarer > 0)  # never the null word
-        parts.append((partners.values[kept].view(np.int32), words[kept], counts[kept]))
-        first += partners.row_count
+        return Pairs(partners.values[kept].view(np.int32), words[kept], counts[kept])
+
+    parts = map_in_order(likely_pairs, range(len(model.blocks)), threads)
     return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
 
 

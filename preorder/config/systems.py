@@ -21,8 +21,8 @@ _NGRAM = System(units="tuples", models=("tuples", "target_tags"))
 SYSTEMS = {
     "baseline": System(distortion_limit=10),
     **{name: System(name, distortion_limit=3) for name in PREORDERERS},
-    "neural-lattice": System("neural", graph="lattice"),
-    "contextual-lattice": System("contextual", graph="lattice"),
+    "neural-lattice": System("neural", graph="lattice", models=("target_tags",)),
+    "contextual-lattice": System("contextual", graph="lattice", models=("target_tags",)),
     "patterns": System(graph="patterns"),
     "ngram": _NGRAM,
     "ngram-graph": _NGRAM._replace(graph="patterns"),

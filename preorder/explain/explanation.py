@@ -11,6 +11,7 @@ from preorder.decode.features import to_named
 from preorder.model.batch import MAX_PIECE_LENGTH
 from preorder.model.translation import Translation
 from preorder.model.translator import Translator
+from preorder.reorder.contextual import ContextualModel
 from preorder.reorder.interface import Source
 from preorder.reorder.siblings import find_siblings
 
@@ -38,7 +39,7 @@ class Explanation:
     translation: Translation
     order: list[int]
     tree: list[Dependency]  # empty for a model without a parser
-    bracketing: str  # for one without: the sentence, with ⟨a │ b⟩ where the two change places
+    bracketing: str  # for a contextual one: the sentence, with ⟨a │ b⟩ where the two change places
     swaps: list[Swap]
     weights: dict[str, list[float]]
 
@@ -77,14 +78,17 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
     if len(batch.words) != 1:
         raise PreorderError(f"give one sentence to explain, of 1 to {MAX_PIECE_LENGTH} tokens")
     trees = reorderer.parse(batch)
-    order = reorderer.piece_orders(batch, trees).row(0).tolist()
     ((translation,),) = translator.nbest([line], 1, pretokenized)
+    if translator.grapher.branches:
+        order = [position for phrase in translation.phrases for position in phrase.source]
+    else:
+        order = reorderer.piece_orders(batch, trees).row(0).tolist()
 
     bracketing, probabilities = "", None
     swapped: list[tuple[range, range]] = []
     if reorderer.preorderer:
         probabilities = reorderer.preorderer.swap_probabilities(Source(batch.words, trees))
-        if trees is None:
+        if trees is None or isinstance(reorderer.preorderer, ContextualModel):
             bracketing, swapped = _bracket(order, translation.source)
         else:
             swapped = _swapped_siblings(order, trees)

@@ -18,6 +18,7 @@ from preorder.reorder.bracketing import best_bracketings
 from preorder.reorder.classes import WordClasses
 from preorder.reorder.contextual_pairs import PairScores, Roles, score_pairs
 from preorder.reorder.contextual_words import Lexicon
+from preorder.reorder.enclosures import enclosures
 from preorder.reorder.interface import Draws, Source
 from preorder.syntax.compact_model import Weights, pack, part, unpack
 from preorder.syntax.layers import Linear, Lstm, Steps
@@ -57,10 +58,14 @@ class ContextualModel:
         log_odds = self._score(sentence.words).log_odds.values.reshape(length, length)
         return np.triu((1 + np.tanh(log_odds / 2)) / 2, 1)
 
+    def spans(self, source: Source) -> np.ndarray:
+        """The words that the search is to keep together."""
+        return enclosures(source.words)
+
     def orders(self, source: Source, threads: int = 1) -> Ragged:
         def search(rows: range) -> Ragged:
-            gains = self.word_pair_gains(source, rows)
-            return best_bracketings(gains, source.words.sentences.take(rows))
+            gains, part = self.word_pair_gains(source, rows), source.take(rows)
+            return best_bracketings(gains, part.words.sentences, self.spans(part))
 
         parts = chunks(len(source), _SENTENCES_PER_CHUNK) or [range(0)]
         return Ragged.concatenate(list(map_in_order(search, parts, threads)))
@@ -68,9 +73,9 @@ class ContextualModel:
     def draw_orders(self, source: Source, noise: np.ndarray) -> Draws:
         """The noise goes on the gaps' votes, so that all the pairs of a bracket change together."""
         roles, sentences = self._encode(source.words), source.words.sentences
-        columns = sentences.positions().values % noise.shape[1]
+        columns, spans = sentences.positions().values % noise.shape[1], self.spans(source)
         gains = (score_pairs(roles, sentences, draw[columns]).expected_gains() for draw in noise)
-        orders = [best_bracketings(each, sentences).values for each in gains]
+        orders = [best_bracketings(each, sentences, spans).values for each in gains]
         return Draws(np.array(orders), score_pairs(roles, sentences).expected_gains())
 
     def save(self, path: Path) -> None:
@@ -97,7 +102,11 @@ class ContextualModel:
 
 
 def load(path: Path) -> ContextualModel:
+    return ContextualModel(*load_parts(path))
+
+
+def load_parts(path: Path) -> tuple[Lexicon, Weights]:
     arrays, details = storage.load(path, _KIND)
     parameters = {name: array for name, array in arrays.items() if "." in name}
     lexicon = Lexicon(WordClasses.from_arrays(arrays), details["word_count"])
-    return ContextualModel(lexicon, parameters)
+    return lexicon, parameters

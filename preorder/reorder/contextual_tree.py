@@ -1,37 +1,29 @@
-"""The contextual preorderer's scores, searched under a parse tree."""
+"""The contextual preorderer's scores, searched under a parse tree.
 
-from dataclasses import dataclass
+The tree guides the search and does not bind it, since the parser errs too.
+"""
+
 from pathlib import Path
 
 import numpy as np
 
-from preorder.core.ragged import Ragged
 from preorder.reorder import contextual
-from preorder.reorder.crossings import sibling_gains
+from preorder.reorder.bracketing import SPAN
 from preorder.reorder.interface import Source
-from preorder.reorder.siblings import Siblings
-from preorder.reorder.swaps import search_trees
+from preorder.reorder.siblings import find_siblings
+
+CUT_COST = 1.0  # in crossings, of a bracket that cuts through a subtree
 
 
-@dataclass(frozen=True)
-class ContextualTree:
-    model: contextual.ContextualModel
-
-    def word_pair_gains(self, source: Source, rows: range) -> Ragged:
-        return self.model.word_pair_gains(source, rows)
-
-    def swap_probabilities(self, sentence: Source) -> np.ndarray:
-        return self.model.swap_probabilities(sentence)
-
-    def orders(self, source: Source, threads: int = 1) -> Ragged:
-        def gains(rows: range, siblings: Siblings) -> np.ndarray:
-            return sibling_gains(siblings, self.word_pair_gains(source, rows))
-
-        return search_trees(gains, source, threads)
-
-    def save(self, path: Path) -> None:
-        self.model.save(path)
+class ContextualTree(contextual.ContextualModel):
+    def spans(self, source: Source) -> np.ndarray:
+        offsets, nodes, children, _ = find_siblings(source.parsed.heads)
+        subtrees, starts = np.empty(len(nodes), SPAN), offsets[nodes["sentence"]]
+        subtrees["sentence"], subtrees["cost"] = nodes["sentence"], CUT_COST
+        subtrees["start"] = children["start"][nodes["first_child"]] - starts
+        subtrees["stop"] = children["stop"][nodes["stop_child"] - 1] - starts
+        return np.append(super().spans(source), subtrees)
 
 
 def load(path: Path) -> ContextualTree:
-    return ContextualTree(contextual.load(path))
+    return ContextualTree(*contextual.load_parts(path))

@@ -12,10 +12,11 @@ from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.reorder import neural_training
-from preorder.reorder.bracketing import best_bracketings
+from preorder.reorder.bracketing import ENCLOSED, SPAN, best_bracketings
 from preorder.reorder.contextual import ContextualModel
 from preorder.reorder.contextual_network import Network
 from preorder.reorder.contextual_training import train
+from preorder.reorder.enclosures import enclosures
 from preorder.reorder.interface import Source
 from preorder.reorder.registry import load_preorderer
 from preorder.reorder.settings import ContextualSettings, NeuralSettings
@@ -44,6 +45,38 @@ def bracketed_orders(start, stop):
 
 def gain_of(order, matrix):
     return sum(matrix[second, first] for first, second in combinations(order, 2) if second < first)
+
+
+def charged_orders(start, stop, spans):
+    """Every bracketing's order, with what its brackets cost."""
+    if stop - start == 1:
+        yield (start,), 0
+    cut = [cost for a, b, cost in spans if start < a < stop < b or a < start < b < stop]
+    for split in range(start + 1, stop):
+        halves = product(charged_orders(start, split, spans), charged_orders(split, stop, spans))
+        for (left, left_cost), (right, right_cost) in halves:
+            cost = left_cost + right_cost + max(cut, default=0)
+            yield from ((left + right, cost), (right + left, cost))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_spans_cost_as_brute_force_says_and_parentheses_stay_whole(seed):
+    random = np.random.default_rng(seed)
+    words = ["w"] * 6
+    first, last = sorted(random.choice(6, 2, replace=False).tolist())
+    words[first], words[last] = "()"
+    text, matrix = Text.from_tokens([["("], [")"], words]), random.normal(size=(6, 6))
+    soft = [(2, *sorted(random.choice(7, 2, replace=False)), cost) for cost in (0.5, 2)]
+    spans = np.append(enclosures(text), np.array(soft, SPAN))
+    assert spans[:-2].tolist() == [(2, first, last + 1, ENCLOSED)]
+
+    totals = {}
+    for order, cost in charged_orders(0, 6, [span[1:] for span in spans.tolist()]):
+        if order.index(last) - order.index(first) == last - first and cost < ENCLOSED:
+            totals[order] = max(totals.get(order, -np.inf), gain_of(order, matrix) - cost)
+    gains = Ragged.from_rows([[0], [0], matrix.ravel()], np.float32)
+    found = tuple(best_bracketings(gains, text.sentences, spans).row(2))
+    assert totals[found] == pytest.approx(max(totals.values()), abs=1e-4)
 
 
 def test_bracketing_equals_brute_force():

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from preorder import Translator
+from preorder.explain.explanation import explain
 from tests import toy_project
 from tests.commands import preorder, snakemake
 
@@ -54,6 +55,14 @@ def test_a_moved_model_translates_as_the_workflow_did(project, system, tmp_path)
     best, second = translator.nbest(lines[:1], 2)[0]
     assert best.score >= second.score
     assert ("path" in best.features) == (system != "ngram")
+
+
+def test_an_explanation_shows_the_path_that_was_taken(project):
+    translator = Translator.load(project / "results/en-xx/ngram-graph-pos/model")
+    lines = (project / "data/test.en").read_text().splitlines()
+    explained = [explain(translator, line) for line in lines[:10]]
+    assert all(sorted(one.order) == list(range(len(one.translation.source))) for one in explained)
+    assert any(one.reordered.split()[-2] in toy_project.VERBS for one in explained)
 
 
 def test_what_a_graph_cannot_do_is_refused(project, tmp_path):
