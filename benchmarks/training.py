@@ -30,7 +30,6 @@ Row = tuple[str, str, Cost, str]
 
 ALIGNERS = {
     "HMM": {},
-    "HMM, 2 passes": {"iterations": 2},
     "fast_align's model": {"model": "fast_align"},
 }
 AS_MOSES = {"smoothing": "none", "max_options": None, "lexicon_options": 0}

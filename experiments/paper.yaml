@@ -40,6 +40,7 @@ pairs:
     train: ../shared/data/en-es-europarl/train
     dev: ../shared/data/en-es-europarl/dev
     test: {test: ../shared/data/en-es-europarl/test, ntrex: ../shared/data/ntrex/test}
+    gold: ../shared/data/gold-align-en-es/test
   en-pt:
     train: ../shared/data/en-pt-pydocs/train
     dev: ../shared/data/en-pt-pydocs/dev
