@@ -72,9 +72,10 @@ def pack(draws: Draws, sentences: Ragged, arcs_per_word: float) -> Ragged:
 @cache
 def _noise(draws: int) -> np.ndarray:
     """Logistic, so that a lone choice falls as often as the model says. The first row is 0."""
-    steps = np.arange(draws * _NOISE_COLUMNS).reshape(draws, -1)
-    uniform = (np.random.PCG64(0).random_raw(steps.size)[steps] >> 12) / 2**52 + 2**-53
-    return (np.log(uniform / (1 - uniform)) * (steps >= _NOISE_COLUMNS)).astype(np.float32)
+    bits = np.random.PCG64(0).random_raw((draws, _NOISE_COLUMNS))  # the same in every NumPy
+    uniform = ((bits >> 12) + 0.5) / 2**52
+    uniform[0] = 0.5
+    return np.log(uniform / (1 - uniform)).astype(np.float32)
 
 
 def _renumbered(arcs: Ragged) -> Ragged:
