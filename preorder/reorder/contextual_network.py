@@ -50,18 +50,20 @@ class Network(nn.Module):
         roles = Roles.split(self.roles(self.dropout(states)))
         return roles.left @ roles.right.mT + _gap_votes(roles), roles.linked[..., 0]
 
-    def loss(self, batch: Batch) -> Tensor:
+    def loss(self, batch: Batch, bounded: bool) -> Tensor:
         """Summed over the batch.
 
-        A pair's loss is a generalized cross entropy, which is bounded, so that a wrong link costs
-        little. Distant pairs count less: they outnumber the near ones, which decide the phrases.
+        A pair's loss is its cross entropy, or a generalized one that is `bounded`, so that a wrong
+        link costs little. Distant pairs count less: they outnumber the near ones, which decide the
+        phrases.
         """
         swaps, linked = self(batch.features)
         places = torch.arange(linked.shape[1], device=linked.device)
         distances = (places - places[:, None]).clamp(min=1)
         weights = batch.gains.abs().clamp(max=_MAX_PAIR_WEIGHT) * (distances * len(places)).rsqrt()
-        root_chances = torch.exp(functional.logsigmoid(batch.gains.sign() * swaps) / 2)
-        pair_loss = (2 * (1 - root_chances) * weights).sum()
+        log_chances = functional.logsigmoid(batch.gains.sign() * swaps)
+        losses = 2 * (1 - torch.exp(log_chances / 2)) if bounded else -log_chances
+        pair_loss = (losses * weights).sum()
         link_losses = functional.softplus(linked) - batch.linked * linked
         return pair_loss + _LINK_LOSS_SCALE * link_losses.sum()
 

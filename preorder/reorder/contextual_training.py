@@ -15,7 +15,7 @@ from preorder.core.ragged import Ragged
 from preorder.reorder.contextual import ContextualModel, load
 from preorder.reorder.contextual_network import Batch, Network
 from preorder.reorder.contextual_words import ABSENT, CAPITALS, WORD, Lexicon
-from preorder.reorder.crossings import word_pair_gains
+from preorder.reorder.crossings import count_crossings, word_pair_gains
 from preorder.reorder.epochs import run_epochs, start_torch
 from preorder.reorder.interface import Training
 from preorder.reorder.settings import ContextualSettings
@@ -26,6 +26,8 @@ _HIDDEN_WORDS = 0.05  # the least share of tokens known by class and spelling al
 _LOWERCASED = 0.15  # share of sentences, so that text without capitals is reordered as well
 _WARM_UP = 0.03  # share of the updates
 _SAFE_PASSES = 2  # after more than these, the network starts to learn a corpus by heart
+# Where fewer link pairs than this cross, a bounded loss takes every swap for a wrong link.
+_RARE_SWAPS, _JUDGED_PAIRS = 0.08, 100_000
 _FEWEST_UPDATES, _SMALLEST_BATCH = 1500, 400  # a small corpus gets smaller batches, of such tokens
 
 
@@ -57,6 +59,12 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
         raise PreorderError("too little text to learn word order from: no sentence has two links")
     schedule = _Schedule.fit(lengths[usable], settings)
 
+    judged = usable[:: 1 + len(usable) // _JUDGED_PAIRS]
+    crossing, parallel = count_crossings(
+        links.take(judged), text.sentences.take(judged).positions()
+    )
+    bounded = crossing > _RARE_SWAPS * (crossing + parallel)
+
     repeated = int((text.lowercase().word_counts() > 1).sum())
     lexicon = Lexicon(training.classes, min(settings.words, repeated))
     features = lexicon.features(text.vocabulary.words)
@@ -80,7 +88,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
             arrays = _examples(text.sentences.take(rows), links.take(rows), features)
             _hide_features(arrays[0], max(dropout, _HIDDEN_WORDS), random)
             batch = Batch(*(torch.from_numpy(array).to(device) for array in arrays))
-            loss = network.loss(batch) / schedule.batch_tokens
+            loss = network.loss(batch, bounded) / schedule.batch_tokens
             optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.layers.parameters(), 1.0)

@@ -13,13 +13,14 @@ from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.reorder import neural_training
 from preorder.reorder.bracketing import ENCLOSED, SPAN, best_bracketings
+from preorder.reorder.classes import induce_classes
 from preorder.reorder.contextual import ContextualModel
 from preorder.reorder.contextual_network import Network
 from preorder.reorder.contextual_training import train
 from preorder.reorder.enclosures import enclosures
-from preorder.reorder.interface import Source
+from preorder.reorder.interface import Source, Training
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.settings import ContextualSettings, NeuralSettings
+from preorder.reorder.settings import ClassSettings, ContextualSettings, NeuralSettings
 from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_training
 
 QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
@@ -171,3 +172,15 @@ def test_a_corpus_without_links_is_refused():
 def test_learns_on_a_gpu(learn, settings):
     unseen, expected = verb_final(50, seed=1)
     assert learn(verb_final_training(400, gpu=True), settings).orders(unseen).to_lists() == expected
+
+
+def test_a_rare_swap_is_learnt():
+    random = np.random.default_rng(0)
+    sentences = [[f"w{word}" for word in random.integers(50, size=20)] for _ in range(400)]
+    orders = [list(range(20)) for _ in sentences]
+    for words, order, place in zip(sentences, orders, random.integers(19, size=400), strict=True):
+        words[place], order[place : place + 2] = "adjective", [place + 1, place]
+    source = Source(Text.from_tokens(sentences))
+    links = links_from_rows(zip(order, range(20), strict=True) for order in orders)
+    training = Training(source, links, induce_classes(source.words, ClassSettings(count=4)))
+    assert train(training, QUICK).orders(source).to_lists() == orders
