@@ -104,4 +104,4 @@ def test_text_survives_storing_selecting_and_joining(tmp_path):
 def test_a_digest_covers_what_a_module_imports_and_no_more():
     search = code_digest("preorder.decode.search")
     assert search == code_digest("preorder.decode.search", "preorder.lm.lookup")
-    assert search != code_digest("preorder.decode.search", "preorder.lm.estimate")
+    assert search != code_digest("preorder.decode.search", "preorder.align.hmm")
