@@ -1,5 +1,6 @@
 """Entry point: finds the subcommand, and imports no other."""
 
+import gc
 import logging
 import os
 import resource
@@ -80,6 +81,7 @@ def main() -> None:
     # may be far more than the machine has.
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage
     logging.basicConfig(format="%(message)s")
     logging.getLogger("preorder").setLevel(logging.INFO)
 
@@ -87,6 +89,7 @@ def main() -> None:
     try:
         build_app()()
         sys.stdout.flush()
+        gc.freeze()  # spares a last search for garbage at exit
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
