@@ -49,7 +49,7 @@ def test_a_build_killed_in_seven_stages_ends_with_the_same_bytes(built, tmp_path
         "work/logs/parse/*/*",
         "work/*/neural-1/.checkpoints.*/*/epoch-1",
         "work/logs/align/*/neural-1.log",
-        "work/logs/extract/*/neural-2.log",
+        "work/logs/extract/*/neural-2-phrases.log",
         "work/*/tuning/neural/.checkpoints.*/*/decode-1",
         "work/logs/bundle/*/neural.log",
     ):
