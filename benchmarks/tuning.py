@@ -27,6 +27,7 @@ from preorder.corpus.tokenizers.base import Tokenizer
 from preorder.decode.features import to_vector
 from preorder.model import folder
 from preorder.model.dev_set import DevSet
+from preorder.model.moses import MOSES_FEATURES
 from preorder.tune.mert import mert
 from preorder.tune.pool import Pool
 from preorder.tune.settings import MertSettings
@@ -34,15 +35,6 @@ from preorder.tune.settings import MertSettings
 Progress = list[
     tuple[float, float]
 ]  # CPU seconds so far, and the BLEU of that iteration's decoding
-
-FEATURES = {
-    "LexicalReordering0": "reordering",
-    "Distortion0": "distortion",
-    "LM0": "language_model",
-    "WordPenalty0": "word_penalty",
-    "PhrasePenalty0": "phrase_penalty",
-    "TranslationModel0": "translation",
-}
 
 
 def main(
@@ -127,7 +119,7 @@ def tune_theirs(
         write_lines(
             scratch / "nbest", (f"{n}||| {plain(t)} |||{f}|||{s}" for n, t, f, s in entries)
         )
-        roles = [FEATURES[name] for name in re.findall(r"(\S+)=", entries[0][2])]
+        roles = [MOSES_FEATURES[name] for name in re.findall(r"(\S+)=", entries[0][2])]
         start = [weight for role in roles for weight in weights[role]]
         rows = start, [0] * len(start), [1] * len(start)  # and the range of random starts
         write_lines(scratch / "init.opt", (" ".join(map(str, row)) for row in rows))

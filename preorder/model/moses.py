@@ -24,6 +24,14 @@ from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_l
 from preorder.phrases.settings import Reordering
 from preorder.phrases.table import PhraseTable
 
+MOSES_FEATURES = {
+    "LexicalReordering0": "reordering",
+    "Distortion0": "distortion",
+    "LM0": "language_model",
+    "WordPenalty0": "word_penalty",
+    "PhrasePenalty0": "phrase_penalty",
+    "TranslationModel0": "translation",
+}
 _OWN_FEATURES = ("tuples", "target_tags", "source_tags", "path", "detours")
 
 
@@ -82,16 +90,8 @@ def nbest_line(number: int, translation: Translation, reordering: Reordering) ->
 
 
 def _named(values: Weights, reordering: Reordering) -> Iterator[str]:
-    names = {
-        "LexicalReordering0": "reordering",
-        "Distortion0": "distortion",
-        "LM0": "language_model",
-        "WordPenalty0": "word_penalty",
-        "PhrasePenalty0": "phrase_penalty",
-        "TranslationModel0": "translation",
-    }
     # Those that Moses lacks keep their own names, if the model has them.
-    names |= {role: role for role in _OWN_FEATURES if role in values}
+    names = MOSES_FEATURES | {role: role for role in _OWN_FEATURES if role in values}
     for name, role in names.items():
         if role != "reordering" or reordering != "none":
             yield f"{name}= " + " ".join(f"{value:.6g}" for value in values[role])
