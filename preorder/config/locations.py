@@ -3,5 +3,5 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
-SHIPPED = PACKAGE if (PACKAGE / "workflow").is_dir() else PACKAGE.parent
+SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
 RULES = SHIPPED / "workflow" / "preorder.smk"
