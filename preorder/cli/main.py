@@ -38,6 +38,7 @@ _STEPS = {
     "symmetrize": "Merge the two directions.",
     "import-links": "Take an outside alignment.",
     "induce-classes": "Group words into classes.",
+    "label-samples": "Label pairs of siblings with their better order.",
     "train-preorderer": "Learn the target's word order.",
     "reorder-corpus": "Preorder the training corpus.",
     "reorder-set": "Preorder a dev or test set.",

@@ -66,7 +66,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     bounded = crossing > _RARE_SWAPS * (crossing + parallel)
 
     repeated = int((text.lowercase().word_counts() > 1).sum())
-    lexicon = Lexicon(training.classes, min(settings.words, repeated))
+    lexicon = Lexicon(training.clustering, min(settings.words, repeated))
     features = lexicon.features(text.vocabulary.words)
     device = start_torch(settings.seed, settings.threads, training.gpu)
     dropout = settings.dropout if schedule.may_overfit else 0

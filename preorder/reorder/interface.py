@@ -38,11 +38,16 @@ class Training:
 
     source: Source
     links: Ragged
-    classes: WordClasses
+    classes: WordClasses | None = None
     threads: int = 1  # must not show in the result
     gpu: bool = False
     resume: Resume = from_scratch
     previous: Path | None = None  # the last round's preorderer, which training may go on from
+
+    @property
+    def clustering(self) -> WordClasses:
+        assert self.classes is not None, "this preorderer needs word classes"
+        return self.classes
 
 
 class Preorderer(Protocol):

@@ -7,10 +7,9 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from preorder.reorder.features import FEATURES
-from preorder.reorder.interface import Training
 from preorder.reorder.linear import NO_FEATURE, SwapRegression, Weights, conjunctions
+from preorder.reorder.samples import Samples, SampleTraining
 from preorder.reorder.settings import LinearSettings
-from preorder.reorder.swaps import Samples, label_pairs
 
 log = logging.getLogger(__name__)
 
@@ -63,10 +62,8 @@ def list_templates() -> np.ndarray:
     return np.array([row + [NO_FEATURE] * (3 - len(row)) for row in rows])
 
 
-def train(training: Training, settings: LinearSettings) -> SwapRegression:
-    samples = label_pairs(training, settings.samples)
-    log.info("%d sibling pairs, %.1f%% swap", len(samples.swapped), 100 * samples.swapped.mean())
-    return _fit(thin(samples, settings.fitted_pairs, settings.seed), settings)
+def train(training: SampleTraining, settings: LinearSettings) -> SwapRegression:
+    return _fit(thin(training.samples, settings.fitted_pairs, settings.seed), settings)
 
 
 def thin(samples: Samples, limit: int, seed: int) -> Samples:

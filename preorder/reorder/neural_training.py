@@ -1,7 +1,5 @@
 """Training the swap network of de Gispert et al. (2015)."""
 
-import logging
-
 import numpy as np
 import torch
 from torch import nn
@@ -10,12 +8,9 @@ from tqdm import tqdm
 from preorder.core.errors import PreorderError
 from preorder.reorder.epochs import run_epochs, start_torch
 from preorder.reorder.features import FEATURES, FeatureSpace
-from preorder.reorder.interface import Training
 from preorder.reorder.neural import SwapNetwork, embedding_rows
+from preorder.reorder.samples import SampleTraining
 from preorder.reorder.settings import NeuralSettings
-from preorder.reorder.swaps import label_pairs
-
-log = logging.getLogger(__name__)
 
 # Further passes fit the noise of the links, and leave more crossings in new text.
 _ENOUGH_SAMPLES, _MOST_EPOCHS = 1_000_000, 3
@@ -41,11 +36,9 @@ class Network(nn.Module):
         return self.output(self.second(self.first(embedded).relu()).relu())
 
 
-def train(training: Training, settings: NeuralSettings) -> SwapNetwork:
-    samples = label_pairs(training, settings.samples)
+def train(training: SampleTraining, settings: NeuralSettings) -> SwapNetwork:
+    samples = training.samples
     count = len(samples.swapped)
-    log.info("%d sibling pairs, of which %.1f%% swap", count, 100 * samples.swapped.mean())
-
     epochs = settings.epochs or min(max(round(_ENOUGH_SAMPLES / count), 1), _MOST_EPOCHS)
     device = start_torch(settings.seed, settings.threads, training.gpu)
     network = Network(samples.space, settings).to(device)

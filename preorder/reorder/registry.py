@@ -21,6 +21,10 @@ class Kind(NamedTuple):
     settings: type[Settings]
     needs_trees: bool
     learns_as: str | None = None  # the preorderer whose trained model this one loads
+    # What training reads: labelled samples and nothing else, or else the aligned corpus.
+    reads_samples: bool = False
+    reads_classes: bool = False
+    reads_previous: bool = False  # the last round's model
 
 
 _CONTEXTUAL = Kind(
@@ -29,6 +33,8 @@ _CONTEXTUAL = Kind(
     "contextual",
     ContextualSettings,
     needs_trees=False,
+    reads_classes=True,
+    reads_previous=True,
 )
 
 PREORDERERS = {
@@ -40,14 +46,16 @@ PREORDERERS = {
         "preorder.reorder.linear_training",
         "linear",
         LinearSettings,
-        True,
+        needs_trees=True,
+        reads_samples=True,
     ),
     "neural": Kind(
         "preorder.reorder.neural",
         "preorder.reorder.neural_training",
         "neural",
         NeuralSettings,
-        True,
+        needs_trees=True,
+        reads_samples=True,
     ),
     "contextual": _CONTEXTUAL,
     "contextual-tree": _CONTEXTUAL._replace(

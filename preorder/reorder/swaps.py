@@ -1,56 +1,21 @@
-"""Preordering as the swapping of sibling pairs: labelled samples in, orders out."""
+"""Preordering as the swapping of sibling pairs: from the odds of each swap to orders."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from preorder.core.errors import PreorderError
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
-from preorder.reorder.crossings import crossings_saved
 from preorder.reorder.features import FeatureReader, FeatureSpace
-from preorder.reorder.interface import Draws, Source, Training
+from preorder.reorder.interface import Draws, Source
 from preorder.reorder.permutation import best_orders
-from preorder.reorder.settings import SampleSettings
 from preorder.reorder.siblings import Siblings, find_siblings
 
 Result = TypeVar("Result")
 
 _SENTENCES_PER_CHUNK = 500
-
-
-class Samples(NamedTuple):
-    space: FeatureSpace
-    features: np.ndarray
-    swapped: np.ndarray  # bool: swapping the pair removes crossings
-    weights: np.ndarray  # float32, 1 on average
-
-
-def label_pairs(training: Training, settings: SampleSettings) -> Samples:
-    """Label each pair of siblings with its cheaper order, and drop the ties."""
-    space = FeatureSpace.of(training.source, training.classes, settings.words)
-    reader = FeatureReader(space, training.source)
-
-    def label(rows: range) -> tuple[np.ndarray, np.ndarray]:
-        siblings = find_siblings(training.source.parsed.heads.take(rows))
-        saved = crossings_saved(siblings, training.links.take(rows))
-        return reader.read(rows, siblings._replace(pairs=siblings.pairs[saved != 0])), saved
-
-    parts = chunks(len(training.source), _SENTENCES_PER_CHUNK)
-    shuffled = [parts[index] for index in np.random.default_rng(0).permutation(len(parts))]
-    features, savings = [], []
-    for part, saved in map_in_order(label, shuffled, training.threads):
-        features.append(part)
-        savings.append(saved[saved != 0])
-        if sum(map(len, savings)) >= settings.limit:
-            break
-    saved = np.concatenate(savings)
-    if len(saved) == 0:
-        raise PreorderError("too little text to learn word order from: no two siblings are aligned")
-    weights = np.minimum(np.abs(saved), settings.max_weight)
-    return Samples(space, np.concatenate(features), saved > 0, weights / weights.mean())
 
 
 def map_siblings(

@@ -1,28 +1,27 @@
 """The `train-preorderer` step."""
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
-
 from preorder.core.checkpoints import checkpoints
 from preorder.core.digest import code_digest
-from preorder.core.links import load_links
+from preorder.core.errors import PreorderError
 from preorder.core.parallel import usable_threads
-from preorder.reorder.classes import WordClasses
-from preorder.reorder.crossings import held_out_rows
 from preorder.reorder.interface import Training
 from preorder.reorder.registry import kind_named
-from preorder.reorder.stored import load_source
+from preorder.reorder.samples import Samples, SampleTraining
+from preorder.reorder.training_corpus import load_training
 
 
 def run(
     name: str,
-    source: Path,
-    links: Path,
-    classes: Path,
+    source: Path | None = None,
+    links: Path | None = None,
+    classes: Path | None = None,
     *,
     output: Path,
+    samples: Path | None = None,
     trees: Path | None = None,
     rows: Path | None = None,
     previous: Path | None = None,
@@ -31,6 +30,8 @@ def run(
     threads: int | None = None,
 ) -> None:
     """Learn the target's word order from an aligned corpus, less its held-out pairs.
+
+    `linear` and `neural` read only the samples that `label-samples` made of that corpus.
 
     Parameters
     ----------
@@ -41,17 +42,19 @@ def run(
     links
         Its alignment with the target.
     classes
-        Its word classes.
+        Its word classes, for `contextual`.
     output
         The folder to store the preorderer in.
+    samples
+        The labelled pairs of siblings, for `linear` and `neural`.
     trees
-        The parsed source, for a preorderer that reads trees.
+        The parsed source, for `rules`.
     rows
         The rows of the parsed text that cleaning kept.
     previous
         The last round's preorderer. `contextual` goes on from its weights on a large corpus.
     settings
-        The preorderer's section of the config, as JSON.
+        The preorderer's section of the config, as JSON. Its `samples` are for `label-samples`.
     gpu
         Train on a GPU if there is one.
     threads
@@ -59,17 +62,21 @@ def run(
     """
     kind = kind_named(name)
     chosen = kind.settings.model_validate_json(settings)
-    whole = load_source(source, trees, rows)
-    kept = np.delete(np.arange(len(whole)), held_out_rows(len(whole)))
-    inputs = (source, links, classes, trees, previous)
-    with checkpoints(output, inputs, chosen, code_digest(kind.trainer)) as resume:
-        training = Training(
-            whole.take(kept),
-            load_links(links).take(kept),
-            WordClasses.load(classes),
-            usable_threads(threads),
-            gpu,
-            resume,
-            previous,
-        )
+    corpus = (source, links, classes, trees, rows, previous)
+    training: Training | SampleTraining
+    if kind.reads_samples:
+        if not samples or any(corpus):
+            raise PreorderError(f"{name} learns from --samples alone: label-samples makes them")
+        training = SampleTraining(Samples.load(samples))
+    else:
+        needed = {"--source": source, "--links": links}
+        needed |= {"--classes": classes} if kind.reads_classes else {}
+        needed |= {"--trees": trees} if kind.needs_trees and not kind.learns_as else {}
+        if samples or not all(needed.values()):
+            raise PreorderError(f"{name} learns from {', '.join(needed)}, and not from --samples")
+        assert source and links
+        training = load_training(source, links, classes, trees, rows)
+        training = replace(training, threads=usable_threads(threads), previous=previous)
+    with checkpoints(output, (samples, *corpus), chosen, code_digest(kind.trainer)) as resume:
+        training = replace(training, gpu=gpu, resume=resume)
         import_module(kind.trainer).train(training, chosen).save(output)

@@ -21,7 +21,7 @@ from preorder.reorder.enclosures import enclosures
 from preorder.reorder.interface import Source, Training
 from preorder.reorder.registry import load_preorderer
 from preorder.reorder.settings import ClassSettings, ContextualSettings, NeuralSettings
-from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_training
+from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_samples, verb_final_training
 
 QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
 
@@ -143,7 +143,7 @@ def test_reordering_imports_no_pytorch():
 
 
 def test_interrupted_training_ends_with_the_same_weights(tmp_path):
-    resumed, whole = resumed_and_whole(train, QUICK, 30, tmp_path)
+    resumed, whole = resumed_and_whole(train, QUICK, verb_final_training(30), tmp_path)
     assert resumed == whole
 
 
@@ -165,13 +165,16 @@ def test_a_corpus_without_links_is_refused():
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 @pytest.mark.parametrize(
-    ("learn", "settings"),
-    [(train, QUICK), (neural_training.train, NeuralSettings(batch_size=32, epochs=3))],
+    ("learn", "toy", "settings"),
+    [
+        (train, verb_final_training, QUICK),
+        (neural_training.train, verb_final_samples, NeuralSettings(batch_size=32, epochs=3)),
+    ],
     ids=["contextual", "neural"],
 )
-def test_learns_on_a_gpu(learn, settings):
+def test_learns_on_a_gpu(learn, toy, settings):
     unseen, expected = verb_final(50, seed=1)
-    assert learn(verb_final_training(400, gpu=True), settings).orders(unseen).to_lists() == expected
+    assert learn(toy(400, gpu=True), settings).orders(unseen).to_lists() == expected
 
 
 def test_a_rare_swap_is_learnt():

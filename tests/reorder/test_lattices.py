@@ -9,7 +9,7 @@ from preorder.reorder.interface import Draws
 from preorder.reorder.lattices import lattices, pack
 from preorder.reorder.settings import ContextualSettings, LatticeSettings, NeuralSettings
 from tests.graph_paths import order_of, paths
-from tests.reorder.toy import verb_final, verb_final_training
+from tests.reorder.toy import verb_final, verb_final_samples, verb_final_training
 
 
 @pytest.mark.parametrize("arcs_per_word", [1, 2.5, 100])
@@ -46,14 +46,18 @@ def test_paths_are_orders_with_the_models_scores_and_the_best_are_kept(seed, arc
 
 
 @pytest.mark.parametrize(
-    ("trainer", "settings"),
+    ("trainer", "toy", "settings"),
     [
-        (neural_training, NeuralSettings(epochs=1, batch_size=64)),
-        (contextual_training, ContextualSettings(max_epochs=1, hidden=16, embedding=16)),
+        (neural_training, verb_final_samples, NeuralSettings(epochs=1, batch_size=64)),
+        (
+            contextual_training,
+            verb_final_training,
+            ContextualSettings(max_epochs=1, hidden=16, embedding=16),
+        ),
     ],
 )
-def test_a_lattice_holds_the_best_order_and_ignores_threads_and_neighbours(trainer, settings):
-    model = trainer.train(verb_final_training(300), settings)
+def test_a_lattice_holds_the_best_order_and_ignores_threads_and_neighbours(trainer, toy, settings):
+    model = trainer.train(toy(300), settings)
     source, _ = verb_final(120, seed=1)
     shape = LatticeSettings(temperature=5, arcs_per_word=3)
     arcs, best = lattices(model, source, shape, 2), model.orders(source)

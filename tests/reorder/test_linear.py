@@ -7,15 +7,16 @@ import pytest
 
 from preorder.core.links import links_from_rows
 from preorder.reorder import linear
+from preorder.reorder.labelling import label_pairs
 from preorder.reorder.linear_training import list_templates, thin, train
+from preorder.reorder.samples import SampleTraining
 from preorder.reorder.settings import LinearSettings
-from preorder.reorder.swaps import label_pairs
-from tests.reorder.toy import verb_final, verb_final_training
+from tests.reorder.toy import verb_final, verb_final_samples, verb_final_training
 
 
 @pytest.mark.parametrize("fitted_pairs", [600, 100_000])
 def test_regression_learns_a_verb_final_order(tmp_path, fitted_pairs):
-    model = train(verb_final_training(300), LinearSettings(fitted_pairs=fitted_pairs))
+    model = train(verb_final_samples(300), LinearSettings(fitted_pairs=fitted_pairs))
     model.save(tmp_path / "model")
     unseen, expected = verb_final(50, seed=1)
     assert linear.load(tmp_path / "model").orders(unseen, threads=2).to_lists() == expected
@@ -24,7 +25,7 @@ def test_regression_learns_a_verb_final_order(tmp_path, fitted_pairs):
 
 def test_log_odds_sum_the_weights_of_the_conjunctions_present():
     random, templates = np.random.default_rng(0), list_templates()
-    samples = label_pairs(verb_final_training(20), LinearSettings().samples)
+    samples = verb_final_samples(20).samples
     present = [
         [
             (number, *(row[column] if column != linear.NO_FEATURE else 0 for column in template))
@@ -41,18 +42,11 @@ def test_log_odds_sum_the_weights_of_the_conjunctions_present():
 
 
 def test_thinning_keeps_each_label_s_share_of_the_weight():
-    samples = label_pairs(verb_final_training(1000), LinearSettings().samples)
+    samples = verb_final_samples(1000).samples
     thinned = thin(samples, 2000, seed=0)
     assert len(thinned.swapped) == 2000
     whole, part = (np.average(each.swapped, weights=each.weights) for each in (samples, thinned))
     assert part == pytest.approx(whole, abs=0.02)
-
-
-def test_threads_do_not_change_the_bytes(tmp_path):
-    for threads in (1, 3):
-        training = verb_final_training(1100, threads=threads)
-        train(training, LinearSettings(fitted_pairs=2000)).save(tmp_path / str(threads))
-    assert (tmp_path / "1/preorder.json").read_text() == (tmp_path / "3/preorder.json").read_text()
 
 
 @pytest.mark.parametrize("count", [1, 40])
@@ -61,7 +55,8 @@ def test_corpus_with_one_label_gives_that_order(tmp_path, count, way):
     training = verb_final_training(count)
     orders = [list(range(length))[::way] for length in training.source.words.sentences.lengths]
     links = links_from_rows(enumerate(order) for order in orders)
-    train(replace(training, links=links), LinearSettings()).save(tmp_path / "model")
+    samples = label_pairs(replace(training, links=links), LinearSettings().samples)
+    train(SampleTraining(samples), LinearSettings()).save(tmp_path / "model")
     assert linear.load(tmp_path / "model").orders(training.source).to_lists() == orders
 
 

@@ -5,8 +5,7 @@ import torch
 from preorder.reorder import neural
 from preorder.reorder.neural_training import Network, train
 from preorder.reorder.settings import NeuralSettings
-from preorder.reorder.swaps import label_pairs
-from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_training
+from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_samples, verb_final_training
 
 QUICK = NeuralSettings(batch_size=32, epochs=3)
 
@@ -17,13 +16,13 @@ QUICK = NeuralSettings(batch_size=32, epochs=3)
     ids=["adam", "sgd"],
 )
 def test_network_learns_a_verb_final_order(tmp_path, settings):
-    train(verb_final_training(300), settings).save(tmp_path / "network")
+    train(verb_final_samples(300), settings).save(tmp_path / "network")
     unseen, expected = verb_final(50, seed=1)
     assert neural.load(tmp_path / "network").orders(unseen, threads=2).to_lists() == expected
 
 
 def test_compiled_network_equals_pytorch():
-    samples = label_pairs(verb_final_training(30), QUICK.samples)
+    samples = verb_final_samples(30).samples
     network = Network(samples.space, QUICK)
     parameters = {name: value.numpy() for name, value in network.state_dict().items()}
     stay, swap = network(torch.from_numpy(samples.features)).detach().numpy().T
@@ -32,7 +31,7 @@ def test_compiled_network_equals_pytorch():
 
 
 def test_interrupted_training_ends_with_the_same_weights(tmp_path):
-    resumed, whole = resumed_and_whole(train, QUICK, 60, tmp_path)
+    resumed, whole = resumed_and_whole(train, QUICK, verb_final_samples(60), tmp_path)
     assert resumed == whole
 
 

@@ -1,5 +1,7 @@
 """Random trees, and a toy language whose target order follows from its trees."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,9 @@ from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.reorder.classes import induce_classes
 from preorder.reorder.interface import Source, Training
-from preorder.reorder.settings import ClassSettings
+from preorder.reorder.labelling import label_pairs
+from preorder.reorder.samples import SampleTraining
+from preorder.reorder.settings import ClassSettings, SampleSettings
 
 
 def random_heads(random, length):
@@ -61,7 +65,11 @@ def verb_final_training(count, **more):
     return Training(source, links, induce_classes(source.words, ClassSettings(count=4)), **more)
 
 
-def resumed_and_whole(train, settings, count, folder):
+def verb_final_samples(count, settings=SampleSettings(), **more):
+    return SampleTraining(label_pairs(verb_final_training(count), settings), **more)
+
+
+def resumed_and_whole(train, settings, training, folder):
     """The manifests of a model whose training was killed in its third epoch, and of one not."""
 
     def manifest(name, dies_in=None):
@@ -72,7 +80,7 @@ def resumed_and_whole(train, settings, count, folder):
                     raise KeyboardInterrupt
                 return resume(step, work)
 
-            train(verb_final_training(count, resume=dying), settings).save(folder / name)
+            train(replace(training, resume=dying), settings).save(folder / name)
         return (folder / name / "preorder.json").read_text()
 
     with pytest.raises(KeyboardInterrupt):

@@ -78,6 +78,7 @@ def test_new_pair_with_the_same_source_touches_no_other_and_parses_nothing(proje
         "induce_classes": 1,
         "align": 3,
         "symmetrize": 4,
+        "label_samples": 2,
         "train_preorderer": 2,
         "reorder_corpus": 2,
         "reorder_set": 4,
@@ -89,7 +90,8 @@ def test_new_pair_with_the_same_source_touches_no_other_and_parses_nothing(proje
 
 def test_new_system_touches_no_other(project):
     settings = toy_project.config() | {"systems": ["baseline", "neural", "linear"]}
-    twice = ("train_preorderer", "reorder_corpus", "align", "symmetrize", "reorder_set")
+    twice = ("label_samples", "train_preorderer", "reorder_corpus", "align", "symmetrize")
+    twice += ("reorder_set",)
     once = ("extract", "tune", "bundle", "translate_set", "score", "count_crossings")
     assert reruns(project, settings) == dict.fromkeys(twice, 2) | dict.fromkeys(once, 1) | ENDING
 

@@ -53,6 +53,23 @@ def previous_round(wildcards):
     )
 
 
+def corpus_inputs(wildcards):
+    return plan(wildcards).preorderer_inputs(wildcards.preorderer) | {
+        "source": f"work/{wildcards.pair}/corpus/source",
+        "links": plan(wildcards).labels(wildcards.preorderer, int(wildcards.round)),
+    }
+
+
+def training_inputs(wildcards):
+    kind = PREORDERERS[wildcards.preorderer]
+    if kind.reads_samples:
+        return {"samples": rules.label_samples.output[0].format(**wildcards)}
+    return corpus_inputs(wildcards) | {
+        "classes": [f"work/{wildcards.pair}/classes"] if kind.reads_classes else [],
+        "previous": previous_round(wildcards) if kind.reads_previous else [],
+    }
+
+
 def training_options(wildcards):
     kind = PREORDERERS[wildcards.preorderer]
     settings = getattr(pair(wildcards), kind.section)

@@ -17,14 +17,33 @@ rule induce_classes:
         "{params.call} 2>&1 | tee {log:q}"
 
 
+rule label_samples:
+    """Label pairs of siblings from the last round's links."""
+    input:
+        unpack(corpus_inputs),
+        classes="work/{pair}/classes",
+    output:
+        directory("work/{pair}/{preorderer}-{round}/samples"),
+    log:
+        "work/logs/label_samples/{pair}/{preorderer}-{round}.log",
+    conda:
+        CONDA
+    threads: 4
+    resources:
+        **needs(mem_mb=(1500, 6), minutes=(10, 0.05)),
+    params:
+        **step(
+            "label-samples",
+            lambda w: {"settings": training_options(w)["settings"].samples},
+        ),
+    shell:
+        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+
+
 rule train_preorderer:
     """Learn word order from the last round's links."""
     input:
-        unpack(lambda w: plan(w).preorderer_inputs(w.preorderer)),
-        source="work/{pair}/corpus/source",
-        links=lambda w: plan(w).labels(w.preorderer, int(w.round)),
-        classes="work/{pair}/classes",
-        previous=previous_round,
+        unpack(training_inputs),
     output:
         directory("work/{pair}/{preorderer}-{round}/preorderer"),
     log:
