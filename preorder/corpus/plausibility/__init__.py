@@ -1,0 +1,1 @@
+"""Noticing parallel text that reads without error, but is not what the config says."""
