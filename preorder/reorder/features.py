@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 import numpy as np
 
 from preorder.core.text import Text, Vocabulary
 from preorder.reorder.classes import WordClasses
 from preorder.reorder.interface import Source
+from preorder.reorder.settings import SampleSettings
 from preorder.reorder.siblings import Siblings
 
 _OTHER = 0  # a rare word, or an unknown tag or label
@@ -15,9 +17,10 @@ _SPECIAL = 1  # the word beyond a sentence's end, or the label of a node's own l
 _FIRST_ID = 2
 _LENGTH_BOUNDS = np.array([1, 2, 3, 4, 6, 9, 14, 22])
 _NUMBERS = 64
+_MOST_COUNTED = 8  # siblings, in a rank or a distance
 
 # Each feature is a kind of value, read at a place. Places are defined in `_places`.
-FEATURES = (
+_EXTENDED = (
     ("parent", "word"),
     ("parent", "class"),
     ("parent", "tag"),
@@ -53,6 +56,21 @@ FEATURES = (
     ("right_rank", "number"),
     ("right_second", "word"),
 )
+_PAPER = (
+    *(("parent", kind) for kind in ("word", "class", "tag", "label")),
+    *(
+        (f"{side}{place}", kind)
+        for side in ("left", "right")
+        for place, kind in (
+            ("", "tag"),
+            ("", "label"),
+            *product(("_first", "_last"), ("word", "class")),
+        )
+    ),
+    ("distance", "number"),
+    ("gap", "number"),
+)
+_FEATURE_SETS = {"extended": _EXTENDED, "paper": _PAPER}
 
 
 @dataclass(frozen=True)
@@ -63,13 +81,39 @@ class FeatureSpace:
     word_count: int
     tags: Vocabulary
     labels: Vocabulary
+    feature_set: str
 
     @staticmethod
-    def of(source: Source, classes: WordClasses, word_count: int) -> "FeatureSpace":
-        word_count = min(word_count, len(classes.vocabulary))
-        return FeatureSpace(
-            classes, word_count, _tags(source).vocabulary, source.parsed.labels.vocabulary
-        )
+    def of(source: Source, classes: WordClasses, settings: SampleSettings) -> "FeatureSpace":
+        word_count = min(settings.words, len(classes.vocabulary))
+        tags, labels = _tags(source).vocabulary, source.parsed.labels.vocabulary
+        return FeatureSpace(classes, word_count, tags, labels, settings.features)
+
+    @property
+    def features(self) -> tuple[tuple[str, str], ...]:
+        """The place and the kind of each column."""
+        return _FEATURE_SETS[self.feature_set]
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{place}.{kind}" for place, kind in self.features]
+
+    def value_names(self) -> list[list[str]]:
+        """For each feature, what its values stand for."""
+        kinds = {
+            "word": ["<other>", "<none>", *self.classes.vocabulary.words[: self.word_count]],
+            "class": self.classes.names.words,
+            "tag": ["<other>", "<none>", *self.tags.words],
+            "label": ["<other>", "<head>", *self.labels.words],
+        }
+        names = [kinds.get(kind) or _number_names(place) for place, kind in self.features]
+        if "between.label" in self.names:  # adjacent siblings have nothing between them
+            names[self.names.index("between.label")] = [
+                "<other>",
+                "<head/none>",
+                *self.labels.words,
+            ]
+        return names
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -83,17 +127,21 @@ class FeatureSpace:
         }
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        return self.classes.to_arrays() | {
+        arrays = self.classes.to_arrays() | {
             "word_count": np.array([self.word_count]),
             "tags": self.tags.to_array(),
             "labels": self.labels.to_array(),
         }
+        if self.feature_set != "extended":
+            arrays["feature_set"] = np.array([self.feature_set])
+        return arrays
 
     @staticmethod
     def from_arrays(arrays: Mapping[str, np.ndarray]) -> "FeatureSpace":
         tags, labels = (Vocabulary.from_array(arrays[name]) for name in ("tags", "labels"))
         classes = WordClasses.from_arrays(arrays)
-        return FeatureSpace(classes, int(arrays["word_count"][0]), tags, labels)
+        (feature_set,) = arrays.get("feature_set", ["extended"])
+        return FeatureSpace(classes, int(arrays["word_count"][0]), tags, labels, str(feature_set))
 
 
 class FeatureReader:
@@ -103,6 +151,7 @@ class FeatureReader:
         spellings = [word.lower() for word in source.words.vocabulary.words]
         ranks = space.classes.vocabulary.encode(spellings)
         tags, labels = _tags(source), source.parsed.labels
+        self._features = space.features
         self._columns = {
             "word": (source.words, _ids(np.where(ranks < space.word_count, ranks, -1))),
             "class": (source.words, space.classes.classes[ranks]),
@@ -111,14 +160,14 @@ class FeatureReader:
         }
 
     def read(self, rows: range, siblings: Siblings) -> np.ndarray:
-        """An int16 row of FEATURES for each of `siblings.pairs`, which were found in `rows`."""
+        """An int16 row of features for each of `siblings.pairs`, which were found in `rows`."""
         columns = {
             kind: np.append(ids[text.sentences.take(rows).values], _SPECIAL)
             for kind, (text, ids) in self._columns.items()
         }
         places = _places(siblings)
-        features = np.empty((len(siblings.pairs), len(FEATURES)), np.int16)
-        for index, (place, kind) in enumerate(FEATURES):
+        features = np.empty((len(siblings.pairs), len(self._features)), np.int16)
+        for index, (place, kind) in enumerate(self._features):
             values = places[place] if kind == "number" else columns[kind][places[place]]
             if kind == "label" and place != "parent":
                 values[places[place] == places["parent"]] = _SPECIAL
@@ -141,9 +190,9 @@ def _places(siblings: Siblings) -> dict[str, np.ndarray]:
         "left_next": children["stop"][left],
         "right_previous": children["start"][right] - 1,
         "right_second": np.minimum(children["start"][right] + 1, after - 1),
-        "left_rank": np.minimum(left - nodes["first_child"], 8),
-        "right_rank": np.minimum(nodes["stop_child"] - right, 8),
-        "distance": np.minimum(right - left, 8),
+        "left_rank": np.minimum(left - nodes["first_child"], _MOST_COUNTED),
+        "right_rank": np.minimum(nodes["stop_child"] - right, _MOST_COUNTED),
+        "distance": np.minimum(right - left, _MOST_COUNTED),
         "gap": _bucket(children["start"][right] - children["stop"][left]),
     }
     for side, child in (("left", children[left]), ("right", children[right])):
@@ -156,6 +205,15 @@ def _places(siblings: Siblings) -> dict[str, np.ndarray]:
 
 def _bucket(lengths: np.ndarray) -> np.ndarray:
     return np.searchsorted(_LENGTH_BOUNDS, lengths, side="right")
+
+
+def _number_names(place: str) -> list[str]:
+    spans = pairwise([0, *_LENGTH_BOUNDS.tolist()])
+    lengths = [f"{low}" if high - low == 1 else f"{low}-{high - 1}" for low, high in spans]
+    lengths.append(f"{_LENGTH_BOUNDS[-1]}+")
+    if place.endswith("_shape"):
+        return list(map("/".join, product(lengths, ("before", "head", "after"))))
+    return lengths if place == "gap" else [*map(str, range(_MOST_COUNTED)), f"{_MOST_COUNTED}+"]
 
 
 def _ids(known: np.ndarray) -> np.ndarray:

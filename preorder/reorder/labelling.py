@@ -16,7 +16,7 @@ _SENTENCES_PER_DRAW = 500
 
 def label_pairs(training: Training, settings: SampleSettings) -> Samples:
     """Label each pair of siblings with its cheaper order, and drop the ties."""
-    space = FeatureSpace.of(training.source, training.clustering, settings.words)
+    space = FeatureSpace.of(training.source, training.clustering, settings)
     reader = FeatureReader(space, training.source)
 
     def label(rows: range) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from preorder.reorder.features import FEATURES
+from preorder.reorder.features import FeatureSpace
 from preorder.reorder.linear import NO_FEATURE, SwapRegression, Weights, conjunctions
 from preorder.reorder.samples import Samples, SampleTraining
 from preorder.reorder.settings import LinearSettings
@@ -50,15 +50,16 @@ _CONJUNCTIONS = """
 """
 
 
-def list_templates() -> np.ndarray:
-    """Each feature alone, then the conjunctions, as rows of three columns of the features."""
-    columns = {f"{place}.{kind}": column for column, (place, kind) in enumerate(FEATURES)}
+def list_templates(space: FeatureSpace) -> np.ndarray:
+    """Each feature alone, then the conjunctions that the space allows, as rows of three columns."""
+    columns = {name: column for column, name in enumerate(space.names)}
     lines = dict.fromkeys(
         line.replace("this", this).replace("that", that)
         for line in [*columns, *_CONJUNCTIONS.strip().splitlines()]
         for this, that in (("left", "right"), ("right", "left"))
     )
-    rows = [[columns[name] for name in line.split()] for line in lines]
+    possible = (names for names in map(str.split, lines) if set(names) <= columns.keys())
+    rows = [[columns[name] for name in names] for names in possible]
     return np.array([row + [NO_FEATURE] * (3 - len(row)) for row in rows])
 
 
@@ -80,7 +81,7 @@ def thin(samples: Samples, limit: int, seed: int) -> Samples:
 
 
 def _fit(samples: Samples, settings: LinearSettings) -> SwapRegression:
-    templates = list_templates()
+    templates = list_templates(samples.space)
     keys, matrix = _indicators(templates, samples.features, settings.min_count)
     if len(keys) and samples.swapped.any() and not samples.swapped.all():
         regression = LogisticRegression(

@@ -3,6 +3,7 @@
 It needs no PyTorch, and sums in a fixed order, so a pair's result never depends on its batch.
 """
 
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from preorder.core import storage
 from preorder.core.compiled import kernel
-from preorder.reorder.features import FEATURES, FeatureSpace
+from preorder.reorder.features import FeatureSpace
 from preorder.reorder.swaps import SwapModel
 
 
@@ -29,10 +30,10 @@ class SwapNetwork(SwapModel):
         """`parameters` are named as in the PyTorch module that was trained."""
         self.space, self._parameters = space, parameters
         rows = embedding_rows(space)
-        blocks = np.split(parameters["first.weight"], len(FEATURES), axis=1)
+        blocks = np.split(parameters["first.weight"], len(rows), axis=1)
         tables = [
-            np.einsum("ve,he->vh", parameters["embedding.weight"][rows[kind]], block)
-            for (_, kind), block in zip(FEATURES, blocks, strict=True)
+            np.einsum("ve,he->vh", parameters["embedding.weight"][part], block)
+            for part, block in zip(rows, blocks, strict=True)
         ]
         stay, swap = parameters["output.weight"]
         self._layers = _Layers(
@@ -58,13 +59,17 @@ def load(path: Path) -> SwapNetwork:
     return SwapNetwork(FeatureSpace.from_arrays(arrays), parameters)
 
 
-def embedding_rows(space: FeatureSpace) -> dict[str, slice]:
-    """Each kind's part of the one embedding table. Features of a kind share their embeddings."""
-    stops = np.cumsum(list(space.sizes.values())).tolist()
-    return {
-        kind: slice(stop - size, stop)
-        for (kind, size), stop in zip(space.sizes.items(), stops, strict=True)
-    }
+def embedding_rows(space: FeatureSpace) -> list[slice]:
+    """Each feature's part of the one embedding table.
+
+    The paper's features have a part each. Otherwise, the features of a kind share one.
+    """
+    kinds = [kind for _, kind in space.features]
+    shared = space.feature_set != "paper"
+    parts = list(space.sizes) if shared else kinds
+    bounds = np.cumsum([0, *(space.sizes[kind] for kind in parts)]).tolist()
+    rows = [slice(start, stop) for start, stop in pairwise(bounds)]
+    return [rows[parts.index(kind)] for kind in kinds] if shared else rows
 
 
 @kernel

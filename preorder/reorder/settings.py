@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt
 from preorder.core.settings import Settings
 
 Tags = Literal["universal", "fine", "classes"]
+FeatureSet = Literal["extended", "paper"]
 
 
 class ClassSettings(Settings):
@@ -17,6 +18,9 @@ class ClassSettings(Settings):
 
 
 class SampleSettings(Settings):
+    features: FeatureSet = "extended"
+    """`paper` is de Gispert et al.'s 18 features, where each value of each has its own embedding.
+    `extended` has 37, and those of a kind share their embeddings."""
     words: int = Field(5000, ge=1, le=30_000)
     """How many of the most frequent words are features. The others are known by their class."""
     limit: int = Field(5_000_000, ge=1)
@@ -43,7 +47,8 @@ class NeuralSettings(Settings):
     seed: int = Field(1, ge=0)
     """Seeds the first weights and the order of samples."""
     threads: int = Field(1, ge=1)
-    """Threads for training. PyTorch's sums depend on their number, so it is part of the model."""
+    """Threads for training. PyTorch's sums depend on their number, so it is part of the model.
+    SGD always runs on one thread of the CPU."""
 
 
 class LinearSettings(Settings):

@@ -10,13 +10,16 @@ from preorder.reorder import linear
 from preorder.reorder.labelling import label_pairs
 from preorder.reorder.linear_training import list_templates, thin, train
 from preorder.reorder.samples import SampleTraining
-from preorder.reorder.settings import LinearSettings
+from preorder.reorder.settings import LinearSettings, SampleSettings
 from tests.reorder.toy import verb_final, verb_final_samples, verb_final_training
 
 
-@pytest.mark.parametrize("fitted_pairs", [600, 100_000])
-def test_regression_learns_a_verb_final_order(tmp_path, fitted_pairs):
-    model = train(verb_final_samples(300), LinearSettings(fitted_pairs=fitted_pairs))
+@pytest.mark.parametrize(
+    ("features", "fitted_pairs"), [("extended", 600), ("extended", 100_000), ("paper", 100_000)]
+)
+def test_regression_learns_a_verb_final_order(tmp_path, features, fitted_pairs):
+    training = verb_final_samples(300, SampleSettings(features=features))
+    model = train(training, LinearSettings(fitted_pairs=fitted_pairs))
     model.save(tmp_path / "model")
     unseen, expected = verb_final(50, seed=1)
     assert linear.load(tmp_path / "model").orders(unseen, threads=2).to_lists() == expected
@@ -24,8 +27,8 @@ def test_regression_learns_a_verb_final_order(tmp_path, fitted_pairs):
 
 
 def test_log_odds_sum_the_weights_of_the_conjunctions_present():
-    random, templates = np.random.default_rng(0), list_templates()
     samples = verb_final_samples(20).samples
+    random, templates = np.random.default_rng(0), list_templates(samples.space)
     present = [
         [
             (number, *(row[column] if column != linear.NO_FEATURE else 0 for column in template))

@@ -1,0 +1,237 @@
+"""Plain stochastic gradient descent on the swap network, compiled for small batches.
+
+The gradient is PyTorch's, for far less work. A batch repeats most of its tags, labels and classes,
+so the first layer multiplies each distinct value of a feature once, forwards and backwards, and
+only those values' embeddings are updated.
+"""
+
+import logging
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from preorder.core.checkpoints import Arrays, Resume
+from preorder.core.compiled import hot, inline, kernel
+from preorder.reorder.neural import embedding_rows
+from preorder.reorder.samples import Samples
+from preorder.reorder.settings import NeuralSettings
+
+log = logging.getLogger(__name__)
+
+_ABSENT = -1
+
+
+class _Network(NamedTuple):
+    embedding: np.ndarray
+    first: np.ndarray  # [feature, input, output]
+    first_bias: np.ndarray
+    second: np.ndarray  # [input, output]
+    second_bias: np.ndarray
+    output: np.ndarray  # [stay or swap, input]
+    output_bias: np.ndarray
+
+
+class _Examples(NamedTuple):
+    features: np.ndarray
+    first_rows: np.ndarray  # where each feature's values start in the embeddings
+    swapped: np.ndarray
+    weights: np.ndarray
+
+
+class _Values(NamedTuple):
+    """The distinct values of each feature in a batch, numbered feature by feature."""
+
+    starts: np.ndarray  # each feature's first number, and the count of all
+    rows: np.ndarray  # of each value in the embeddings
+    numbers: np.ndarray  # [sample, feature]
+    number_of_row: np.ndarray  # _ABSENT, but while a feature is being numbered
+    embedded: np.ndarray  # [value, input]
+    sums: np.ndarray  # [value, output]: its share of the first layer, and later that share's step
+
+
+def descend(
+    parameters: Arrays, samples: Samples, settings: NeuralSettings, epochs: int, resume: Resume
+) -> Arrays:
+    """Train the parameters of `neural_training.Network`. An epoch depends on its number alone."""
+
+    def step(epoch: int, start: Arrays) -> Arrays:
+        order = np.random.default_rng([settings.seed, epoch]).permutation(len(samples.swapped))
+        trained, loss = run_epoch(start, samples, order, settings)
+        log.info("epoch %d of %d: loss %.4f", epoch + 1, epochs, loss)
+        return trained
+
+    for epoch in range(epochs):
+        parameters = resume(f"epoch-{epoch + 1}", partial(step, epoch, parameters))
+    return parameters
+
+
+def run_epoch(
+    parameters: Arrays, samples: Samples, order: np.ndarray, settings: NeuralSettings
+) -> tuple[Arrays, float]:
+    """The parameters after a pass over the samples in that order, and the mean loss on the way."""
+    trained = {name: array.copy() for name, array in parameters.items()}
+    first_rows = np.array([rows.start for rows in embedding_rows(samples.space)])
+    first, second = trained["first.weight"].T, trained["second.weight"].T
+    network = _Network(
+        trained["embedding.weight"],
+        first.copy().reshape(len(first_rows), -1, len(second)),
+        trained["first.bias"],
+        second.copy(),
+        *(trained[name] for name in ("second.bias", "output.weight", "output.bias")),
+    )
+    examples = _Examples(samples.features, first_rows, samples.swapped, samples.weights)
+    rate = settings.learning_rate / settings.batch_size  # the loss is a batch's mean, as in NPLM
+    with threadpool_limits(1):  # the sums of BLAS depend on its threads
+        loss = _run_batches(network, examples, order, settings.batch_size, rate)
+    first[:], second[:] = network.first.reshape(first.shape), network.second
+    return trained, loss / len(order)
+
+
+@kernel
+def _run_batches(
+    network: _Network, examples: _Examples, order: np.ndarray, batch_size: int, rate: float
+) -> float:
+    features, inputs, outputs = network.first.shape
+    size = min(batch_size, len(order))
+    values = _Values(
+        np.zeros(features + 1, np.int64),
+        np.empty(size * features, np.int32),
+        np.empty((size, features), np.int32),
+        np.full(len(network.embedding), _ABSENT, np.int32),
+        np.empty((size * features, inputs), np.float32),
+        np.empty((size * features, outputs), np.float32),
+    )
+    loss = 0.0
+    for start in range(0, len(order), batch_size):
+        batch = order[start : start + batch_size]
+        _find_values(examples, batch, values)
+        first = _first_layer(network, values, len(batch))
+        second = np.dot(first, network.second)
+        loss += _update_output(network, examples, batch, second, rate)  # `second` is now its steps
+        steps = np.dot(second, network.second.T)
+        _add_all(network.second, np.dot(first.T, second))
+        _share_out_steps(network, values, first, steps)
+        _update_first_layer(network, values)
+    return loss
+
+
+@hot
+def _find_values(examples: _Examples, batch: np.ndarray, values: _Values) -> None:
+    for sample in range(len(batch)):  # first all the reads that miss the cache, so they overlap
+        for feature in range(len(examples.first_rows)):
+            values.numbers[sample, feature] = examples.features[batch[sample], feature]
+    count = 0
+    for feature in range(len(examples.first_rows)):
+        for sample in range(len(batch)):
+            row = examples.first_rows[feature] + values.numbers[sample, feature]
+            if values.number_of_row[row] == _ABSENT:
+                values.number_of_row[row], values.rows[count] = count, row
+                count += 1
+            values.numbers[sample, feature] = values.number_of_row[row]
+        for number in range(values.starts[feature], count):
+            values.number_of_row[values.rows[number]] = _ABSENT
+        values.starts[feature + 1] = count
+
+
+@kernel
+def _first_layer(network: _Network, values: _Values, size: int) -> np.ndarray:
+    _embed(network, values)
+    for feature in range(len(network.first)):
+        start, stop = values.starts[feature], values.starts[feature + 1]
+        np.dot(values.embedded[start:stop], network.first[feature], values.sums[start:stop])
+    first = np.empty((size, len(network.first_bias)), np.float32)
+    _activate(network, values, first)
+    return first
+
+
+@hot
+def _embed(network: _Network, values: _Values) -> None:
+    for number in range(values.starts[-1]):
+        row = values.rows[number]
+        for unit in range(values.embedded.shape[1]):
+            values.embedded[number, unit] = network.embedding[row, unit]
+
+
+@hot
+def _activate(network: _Network, values: _Values, first: np.ndarray) -> None:
+    for sample in range(len(first)):
+        for unit in range(first.shape[1]):
+            first[sample, unit] = network.first_bias[unit]
+        for feature in range(len(network.first)):
+            _add_row(first, sample, values.sums, values.numbers[sample, feature])
+        for unit in range(first.shape[1]):
+            first[sample, unit] = max(first[sample, unit], np.float32(0))
+
+
+@kernel
+def _update_output(
+    network: _Network, examples: _Examples, batch: np.ndarray, second: np.ndarray, rate: float
+) -> float:
+    """Return the loss, and replace the second layer's products by their steps down its slope."""
+    for sample in range(len(batch)):
+        for unit in range(second.shape[1]):
+            total = second[sample, unit] + network.second_bias[unit]
+            second[sample, unit] = max(total, np.float32(0))
+    contrast = network.output[1] - network.output[0]
+    steps = np.dot(second, contrast)
+    loss, bias = 0.0, network.output_bias[1] - network.output_bias[0]
+    for sample, row in enumerate(batch):
+        sign = 1.0 if examples.swapped[row] else -1.0
+        margin = sign * (steps[sample] + bias)
+        loss += examples.weights[row] * np.logaddexp(0.0, -margin)
+        steps[sample] = rate * examples.weights[row] * sign / (1 + np.exp(margin))
+
+    output_step = np.dot(steps, second)
+    for label, sign in enumerate((-1, 1)):
+        network.output[label] += np.float32(sign) * output_step
+        network.output_bias[label] += sign * steps.sum()
+    for sample in range(len(batch)):
+        for unit in range(second.shape[1]):
+            step = steps[sample] * contrast[unit] * np.float32(second[sample, unit] > 0)
+            second[sample, unit] = step
+            network.second_bias[unit] += step
+    return loss
+
+
+@hot
+def _share_out_steps(
+    network: _Network, values: _Values, first: np.ndarray, steps: np.ndarray
+) -> None:
+    """Give the steps of the first layer's active units to its bias and to each sample's values."""
+    for number in range(values.starts[-1]):
+        for unit in range(first.shape[1]):
+            values.sums[number, unit] = 0
+    for sample in range(len(first)):
+        for unit in range(first.shape[1]):
+            steps[sample, unit] *= np.float32(first[sample, unit] > 0)
+            network.first_bias[unit] += steps[sample, unit]
+        for feature in range(len(network.first)):
+            _add_row(values.sums, values.numbers[sample, feature], steps, sample)
+
+
+@kernel
+def _update_first_layer(network: _Network, values: _Values) -> None:
+    weight_steps = np.empty_like(network.first[0])
+    for feature in range(len(network.first)):
+        start, stop = values.starts[feature], values.starts[feature + 1]
+        embedded, steps = values.embedded[start:stop], values.sums[start:stop]
+        np.dot(embedded.T, steps, weight_steps)
+        np.dot(steps, network.first[feature].T, embedded)  # now the embeddings' steps
+        _add_all(network.first[feature], weight_steps)
+    for number in range(values.starts[-1]):
+        _add_row(network.embedding, values.rows[number], values.embedded, number)
+
+
+@inline
+def _add_row(totals: np.ndarray, total: int, terms: np.ndarray, term: int) -> None:
+    for unit in range(totals.shape[1]):
+        totals[total, unit] += terms[term, unit]
+
+
+@kernel
+def _add_all(totals: np.ndarray, terms: np.ndarray) -> None:
+    flat_totals, flat_terms = totals.ravel(), terms.ravel()
+    for index in range(len(flat_totals)):
+        flat_totals[index] += flat_terms[index]
