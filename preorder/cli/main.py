@@ -21,7 +21,7 @@ _COMMANDS = {
     "serve": ("serve:serve", "Serve models through LibreTranslate's API and a page."),
     "import-moses": ("convert:import_moses", "Make a model from a moses.ini and its tables."),
     "export-moses": ("convert:export_moses", "Write a model in Moses's formats."),
-    "show": ("convert:show", "Print a step's output in the field's text format."),
+    "show": ("show:show", "Print a step's output as text."),
 }
 _STEPS = {
     "fetch-corpus": "Download a corpus.",

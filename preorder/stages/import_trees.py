@@ -18,4 +18,5 @@ def run(conllu: Path, tokens: Path, *, output: Path) -> None:
     output
         The folder to store the trees in.
     """
-    read_trees(conllu, Text.load(tokens)).save(output)
+    text = Text.load(tokens)
+    read_trees(conllu, text).save(output, text)

@@ -6,7 +6,8 @@ from preorder.align.directions import Directions
 from preorder.core import storage
 from preorder.core.orders import load_orders, save_orders
 from preorder.core.ragged import Ragged
-from preorder.core.trees import Trees
+from preorder.core.text import Text
+from preorder.core.trees import Trees, load_words
 from preorder.syntax.words import concatenate_trees
 
 
@@ -27,4 +28,5 @@ def run(shards: list[Path], *, output: Path) -> None:
             forward, reverse = zip(*map(Directions.load, shards), strict=True)
             Directions(Ragged.concatenate(forward), Ragged.concatenate(reverse)).save(output)
         case _:
-            concatenate_trees(list(map(Trees.load, shards))).save(output)
+            words = Text.concatenate(list(map(load_words, shards)))
+            concatenate_trees(list(map(Trees.load, shards))).save(output, words)

@@ -46,4 +46,4 @@ def run(
         message = "%d sentences have more than %d tokens and get flat trees"
         logging.getLogger(__name__).info(message, too_long, max_length)
     trees = load_parser(parser, gpu).parse(text, usable_threads(threads), max_length, progress=True)
-    trees.save(output)
+    trees.save(output, text)

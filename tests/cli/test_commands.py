@@ -72,11 +72,8 @@ def test_reorder_gives_tokens_or_their_positions(model):
     assert reordered == [tokens[int(index)] for index in indices] != tokens
 
 
-def test_show_prints_the_fields_formats(built, model):
+def test_show_prints_a_part_of_a_model(model):
     assert preorder("show", model / "lm").stdout.startswith("\\data\\")
-    assert "\ndog ||| godo ||| " in preorder("show", model / "table").stdout
-    (trees,) = built.glob("work/texts/en-*/parsed-*")
-    assert "\troot\t" in preorder("show", trees).stdout
 
 
 def test_mistakes_get_a_message_and_no_traceback(tmp_path):

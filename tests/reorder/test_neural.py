@@ -40,10 +40,11 @@ def test_compiled_network_equals_pytorch(sampling):
 
 
 @each_feature_set
-def test_compiled_descent_equals_pytorch(sampling):
+@pytest.mark.parametrize("sizes", [{}, {"embedding": 1, "hidden": (1, 1)}], ids=["usual", "least"])
+def test_compiled_descent_equals_pytorch(sampling, sizes):
     torch.manual_seed(0)
     samples = verb_final_samples(30, sampling).samples
-    network = Network(samples.space, SGD)
+    network = Network(samples.space, SGD.model_copy(update=sizes))
     order = np.random.default_rng(0).permutation(len(samples.swapped))[:150]  # a short last batch
     trained, mean_loss = run_epoch(parameters_of(network), samples, order, SGD)
 

@@ -17,7 +17,7 @@ from tests.reorder.toy import verb_final, verb_final_training
 def stored(training, folder):
     """The steps' options for a corpus."""
     training.source.words.save(folder / "source")
-    training.source.trees.save(folder / "trees")
+    training.source.trees.save(folder / "trees", training.source.words)
     training.classes.save(folder / "classes")
     save_links(folder / "links", training.links)
     return {name: folder / name for name in ("source", "links", "classes", "trees")}
