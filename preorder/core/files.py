@@ -3,14 +3,12 @@
 import codecs
 import io
 import json
-import lzma
 import shutil
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from xopen import xopen
 
@@ -33,12 +31,32 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, compressed or not, to be read from start to end."""
+    with _naming(path):
+        stream = xopen(path, "rb", threads=0)
+    with stream:
+        yield io.BufferedReader(_NamingReader(stream, path), 1 << 16)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        with xopen(path, "rb", threads=0) as stream:
-            yield stream
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
+        yield
+    except Exception as error:  # each decompressor has its own, and they differ by platform
+        reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise PreorderError(f"cannot read {path}: {reason}") from error
+
+
+class _NamingReader(io.RawIOBase):
+    def __init__(self, stream: Any, path: Path) -> None:
+        self._stream, self._path = stream, path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _naming(self._path):
+            return self._stream.readinto1(buffer)
 
 
 def decode_lines(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:

@@ -1,9 +1,11 @@
 """Downloading corpora."""
 
+import lzma
 import subprocess
 import sys
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -12,7 +14,14 @@ from urllib.parse import unquote, urlsplit
 import pooch
 
 from preorder.core.errors import PreorderError
+from preorder.core.files import open_bytes
 from preorder.corpus.formats.gettext import CATALOG_SUFFIXES
+
+# zipfile raises RuntimeError for a password or a method that it lacks.
+_UNPACKING_ERRORS = (
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, OSError, RuntimeError, PreorderError),
+)
 
 
 def fetch_url(url: str, sha256: str, folder: Path) -> None:
@@ -27,8 +36,9 @@ def fetch_url(url: str, sha256: str, folder: Path) -> None:
             raise PreorderError(f"check the `url` and `sha256` of {url}: {error}") from error
         try:
             _unpack(file, folder)
-        except (tarfile.TarError, zipfile.BadZipFile, EOFError) as error:
-            raise PreorderError(f"cannot unpack {url}: {error}") from error
+        except _UNPACKING_ERRORS as error:
+            reason = str(error).removeprefix(f"cannot read {file}: ")
+            raise PreorderError(f"cannot unpack {url}: {reason}") from error
 
 
 def fetch_catalogs(requirements: Sequence[str], folder: Path) -> None:
@@ -50,11 +60,29 @@ def fetch_catalogs(requirements: Sequence[str], folder: Path) -> None:
 
 
 def _unpack(file: Path, folder: Path) -> None:
-    if zipfile.is_zipfile(file):
+    """Go by the first bytes: zipfile's own test reads the last, which may be a tar's member's."""
+    with open_bytes(file) as stream:
+        start = stream.read(tarfile.BLOCKSIZE)
+    is_tar = _is_tar_header(start)
+    if not is_tar and (start.startswith(b"PK\3\4") or file.suffix.lower() == ".zip"):
         with zipfile.ZipFile(file) as zipped:
             zipped.extractall(folder)
-    elif tarfile.is_tarfile(file):
-        with tarfile.open(file) as tarred:
-            tarred.extractall(folder, filter="data")
-    else:
+        return
+    with open_bytes(file) as stream:
+        if is_tar:
+            with tarfile.open(fileobj=stream, mode="r|") as tarred:
+                tarred.extractall(folder, filter="data")
+        while stream.read(1 << 20):  # a compressed file's checksum comes last
+            pass
+    if not is_tar:
+        if file.suffix.lower() == ".tgz" or ".tar" in file.suffixes[-2:]:
+            raise PreorderError("it is damaged, or not a tar archive")
         file.rename(folder / file.name)
+
+
+def _is_tar_header(block: bytes) -> bool:
+    try:
+        tarfile.TarInfo.frombuf(block, "utf-8", "replace")
+    except tarfile.HeaderError:
+        return False
+    return True
