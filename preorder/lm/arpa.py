@@ -1,5 +1,6 @@
 """The ARPA text format of back-off n-gram models. Its scores are base-10 logarithms."""
 
+import codecs
 import logging
 import math
 import re
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.errors import LineError, PreorderError
-from preorder.core.files import read_lines
+from preorder.core.files import open_bytes, read_lines
 from preorder.core.parallel import chunks
 from preorder.core.text import Vocabulary
 from preorder.lm.model import END_WORD, MARKERS, START_WORD, UNKNOWN_WORD, LanguageModel
@@ -21,6 +22,16 @@ from preorder.lm.trie import Level, from_model, to_model
 LN_10 = math.log(10)
 IMPOSSIBLE = -100.0  # KenLM's score for an absent <unk>; also stands in for minus infinity
 
+# How other toolkits' files start. IRSTLM's text formats look like ARPA, with other numbers.
+_COMPILE_LM = "convert it with IRSTLM's `compile-lm --text=yes`"
+_OTHER_FORMATS = {
+    b"mmap lm ": ("a binary KenLM model", "name the ARPA file that `build_binary` made it from"),
+    b"iARPA": ("in IRSTLM's intermediate format, iARPA", _COMPILE_LM),
+    b"qARPA": ("in IRSTLM's quantized format, qARPA", "name the model that was quantized"),
+    b"blmt": ("a binary IRSTLM model", _COMPILE_LM),
+    b"Qblmt": ("a quantized binary IRSTLM model", "name the model that was quantized"),
+    b"SRILM_BINARY_NGRAM": ("a binary SRILM model", "convert it with `ngram -lm ... -write-lm`"),
+}
 _COUNT = re.compile(r"ngram\s+([0-9]{1,3})\s*=\s*([0-9]{1,15})")
 
 
@@ -35,6 +46,7 @@ class _Section(NamedTuple):
 
 def read_arpa(path: Path) -> LanguageModel:
     """Read a file, compressed or not. Pruning may have removed any n-gram but a unigram."""
+    check_format(path)
     reader = _Reader(path)
     sections = [reader.section(order, count) for order, count in enumerate(reader.header(), 1)]
     reader.expect("\\end\\")
@@ -51,6 +63,15 @@ def read_arpa(path: Path) -> LanguageModel:
         )
         levels[0].scores[UNKNOWN_WORD] = IMPOSSIBLE * LN_10
     return to_model(vocabulary, levels)
+
+
+def check_format(path: Path) -> None:
+    """Refuse a model in another toolkit's own format, from its first bytes alone."""
+    with open_bytes(path) as stream:
+        start = stream.read(100).removeprefix(codecs.BOM_UTF8).lstrip()
+    for magic, (name, fix) in _OTHER_FORMATS.items():
+        if start.startswith(magic):
+            raise PreorderError(f"{path} is {name}, not an ARPA file: {fix}")
 
 
 def arpa_lines(model: LanguageModel) -> Iterator[str]:

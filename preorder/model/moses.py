@@ -13,7 +13,7 @@ from preorder.core.text import Vocabulary
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.features import Weights, to_named, to_vector
 from preorder.decode.settings import SearchSettings
-from preorder.lm.arpa import arpa_lines, read_arpa
+from preorder.lm.arpa import arpa_lines, check_format, read_arpa
 from preorder.lm.model import MARKERS, LanguageModel
 from preorder.lm.model import escape as escape_marker
 from preorder.model import folder
@@ -37,13 +37,24 @@ _OWN_FEATURES = ("tuples", "target_tags", "source_tags", "path", "detours")
 
 def import_model(ini: Path, output: Path) -> None:
     moses = read_moses_ini(ini)
+    check_format(moses.arpa)  # before the tables, which may take long
     weights = {moses.search.distortion_limit: moses.weights}
     with folder.new_model(
         output, folder.Description(search=moses.search, weights=weights)
     ) as parts:
         table = read_moses_tables(moses.phrase_table, moses.reordering_table, moses.reordering)
+        if 0 <= moses.max_phrase_length < table.max_source_length:
+            raise PreorderError(
+                f"{ini}: cannot import [max-phrase-length] {moses.max_phrase_length}, since every "
+                f"phrase is used here: set it to {table.max_source_length}, the table's longest"
+            )
         table.save(parts / folder.TABLE)
         lm = read_arpa(moses.arpa)
+        if moses.max_lm_order is not None and moses.max_lm_order < lm.order:
+            raise PreorderError(
+                f"{ini}: cannot import order={moses.max_lm_order}, since every n-gram is used "
+                f"here: set it to {lm.order}, the order of {moses.arpa}"
+            )
         words = (escape_marker(unescape(word)) for word in lm.vocabulary.words[len(MARKERS) :])
         replace(lm, vocabulary=Vocabulary([*MARKERS, *words])).save(parts / folder.LM)
         TextProcessor.verbatim().save(parts / folder.TEXT)
@@ -110,6 +121,7 @@ def ini_lines(
     yield from ("[input-factors]", "0", "", "[mapping]", "0 T 0", "")
     yield from ("[distortion-limit]", str(search.distortion_limit), "")
     yield from ("[stack]", str(search.stack_size), "")
+    yield from ("[max-phrase-length]", str(table.max_source_length), "")
     yield from ("[feature]", "UnknownWordPenalty", "WordPenalty", "PhrasePenalty", "Distortion")
     yield (
         f"PhraseDictionaryMemory name=TranslationModel0 num-features=4 {factors} "

@@ -144,3 +144,19 @@ def test_stage_converts_an_outside_file(tmp_path, word_scores):
     settings = LanguageModelSettings(arpa=str(tmp_path / "lm.arpa.gz"))
     train_lm.run([], output=tmp_path / "lm", settings=settings)
     assert word_scores(LanguageModel.load(tmp_path / "lm"), ["b"]) == pytest.approx([-1, -1])
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        ("iARPA\n\n", "IRSTLM's intermediate format, iARPA.*compile-lm"),
+        ("\nqARPA 2 256 256\n", "IRSTLM's quantized format"),
+        ("blmt 2 5 2\n\0", "a binary IRSTLM model"),
+        ("Qblmt 2 5 2\n\0", "a quantized binary IRSTLM model"),
+        ("mmap lm http://kheafield.com/code format version 5\n\0", "a binary KenLM model"),
+        ("SRILM_BINARY_NGRAM_002\n\0", "a binary SRILM model"),
+    ],
+)
+def test_other_toolkits_formats_are_refused_by_name(read, start, message):
+    with pytest.raises(PreorderError, match=f"lm.arpa is .*{message}"):
+        read(start + SMALL)

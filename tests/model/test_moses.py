@@ -97,12 +97,75 @@ def test_escaped_tokens_are_the_characters_that_they_stand_for(ini, tmp_path):
         ("LM0= 0.5", "LM0= nan", "line 16: expected 1 numbers for LM0"),
         ("LM0= 0.5", "", "line 10: LM0 has no line under"),
         ("\n4\n", "\nfour\n", "line 3: 'four' is not a whole number"),
+        ("[feature]", "[stack]\n0\n[feature]", r"line 5: cannot import \[stack\] 0"),
+        ("[feature]", "[stack] 0\n[feature]", "line 4: .* alone on its line"),
+        ("[feature]", "[drop-unknown]\n[feature]", r"line 4: cannot import \[drop-unknown\]"),
+        ("[feature]", "[mark-unknown]\n1\n[feature]", r"line 4: .* \[mark-unknown\] 1"),
+        ("[feature]", "[input-factors]\n0\n1\n[feature]", r"line 4: .* \[input-factors\] 0, 1"),
+        ("[feature]", "[search-algorithm]\n3\n[feature]", r"line 4: .* \[search-algorithm\] 3"),
+        ("[feature]", "[weight-overwrite]\nLM0= 1\n[feature]", r"line 4: .* \[weight-overwrite\]"),
+        ("[feature]", "[ttable-file]\n0 0 0 5 t\n[feature]", "line 4: .* old format"),
+        ("[distortion-limit]", "[distorsion-limit]", r"line 2: .* \[distorsion-limit\]"),
+        ("order=1", "oov-feature=1", "line 10: cannot import oov-feature=1"),
+        ("order=1", "dub=1000000", "line 10: cannot import dub=1000000"),
+        ("Distortion\n", "Distortion sparse=true\n", "line 8: cannot import sparse=true"),
+        (
+            "[weight]",
+            "LexicalReordering type=msd-bidirectional-fe default-scores=.5,.5\n[weight]",
+            "line 11: cannot import default-scores=",
+        ),
+        ("LM0= 0.5", "LM0= 0.5\nLM1= 1", r"line 17: LM1 has no line under \[feature\]"),
     ],
 )
 def test_unusable_ini_is_refused_at_its_line(ini, old, new, message):
     ini.write_text(INI.replace(old, new))
     with pytest.raises(PreorderError, match=f"moses.ini, {message}"):
         read_moses_ini(ini)
+
+
+def test_settings_that_change_nothing_are_passed_over(ini, caplog):
+    plain = read_moses_ini(ini)
+    more = "[threads]\n8\n[mapping]\n0  T 0\n[drop-unknown]\nFalse\n[n-best-list]\n-\n100\n"
+    ini.write_text(INI.replace("order=1", "order=1 lazyken=0 oov-feature=0") + more)
+    assert read_moses_ini(ini) == plain
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[distortion-limit]\n4", "", "[distortion-limit] becomes 60, which equals no limit"),
+        ("\n4\n", "\n99\n", "[distortion-limit] becomes 60, which equals 99"),
+        ("[feature]", "[search-algorithm]\n1\n[feature]", "[search-algorithm] is not used"),
+        ("[feature]", "[beam-threshold]\n0.1\n[feature]", "[beam-threshold] is not used"),
+    ],
+)
+def test_a_search_that_differs_is_named(ini, caplog, old, new, message):
+    ini.write_text(INI.replace(old, new))
+    assert read_moses_ini(ini).search.distortion_limit == (60 if "60" in message else 4)
+    assert message in caplog.text
+
+
+def test_a_fifth_weight_adds_to_the_phrase_penalty(ini):
+    ini.write_text(INI.replace("TM= 0.2", "TM= 0.2 0.2"))
+    assert read_moses_ini(ini).weights["phrase_penalty"] == [0.4]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[feature]", "[max-phrase-length]\n1\n[feature]", r"\[max-phrase-length\] 1.*set it to 2"),
+        ("KENLM", "SRILM", "order=1.*set it to 2"),
+    ],
+)
+def test_limits_that_hide_part_of_a_file_are_refused(ini, tmp_path, old, new, message):
+    (tmp_path / "table").write_text("a b ||| c ||| 1 1 1 1\n")
+    bigrams = ARPA.replace("=4", "=4\nngram 2=1").replace("\\end", "\\2-grams:\n-1 <s> </s>\n\\end")
+    (tmp_path / "lm.arpa").write_text(bigrams)
+    import_model(ini, tmp_path / "model")
+    ini.write_text(INI.replace(old, new))
+    with pytest.raises(PreorderError, match=message):
+        import_model(ini, tmp_path / "model")
 
 
 def test_damaged_ini_is_read_or_refused_clearly(ini):
