@@ -1,4 +1,7 @@
-"""The NIST score (Doddington 2002): matching n-grams count by how informative they are."""
+"""The NIST score (Doddington 2002): matching n-grams count by how informative they are.
+
+Case counts, as with `mteval -c`. Without that option, mteval lowercases both sides.
+"""
 
 import math
 from collections import Counter

@@ -79,6 +79,13 @@ def test_nist_equals_nltks():
     assert corpus_score("nist", lines, references) == pytest.approx(expected)
 
 
+def test_nist_counts_case_and_says_so():
+    assert corpus_score("nist", ["A B c d"], ["a b c d"]) < corpus_score(
+        "nist", ["a b c d"], ["a b c d"]
+    )
+    assert "case:mixed" in Scorer([["a"]], "es").measure("nist", ["a"]).signature
+
+
 def test_nist_pools_several_references():
     # Of six reference words "a" is two and "b" and "d" one each; "a b" is one of two "a"s.
     unigrams = (math.log2(6 / 2) + 2 * math.log2(6)) / 3
