@@ -1,15 +1,13 @@
 """Put a ready-made parser in a folder of its own."""
 
 import shutil
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import finished
 from preorder.core.storage import new_folder
 from preorder.syntax.settings import ParserSettings
-from preorder.syntax.sources import FOLDER_KIND, backend_module, check, model_folder
+from preorder.syntax.sources import FOLDER_KIND, check, import_backend, model_folder, new_details
 
 
 def run(language: str, *, output: Path, settings: ParserSettings = ParserSettings()) -> None:
@@ -32,7 +30,7 @@ def run(language: str, *, output: Path, settings: ParserSettings = ParserSetting
             shutil.copytree(folder, draft, copy_function=shutil.copyfile)
             draft.chmod(0o755)  # an installed package may be read-only
         return
-    backend = import_module(backend_module(settings.backend))
-    details: dict[str, Any] = {"backend": settings.backend, "language": language}
+    backend = import_backend(settings.backend)
+    details = new_details(settings.backend, language)
     with new_folder(output, FOLDER_KIND, details) as draft:
         details |= backend.fetch(draft, language, settings.model)

@@ -13,7 +13,7 @@ from preorder.syntax.compact_training import train_networks
 from preorder.syntax.conllu import read_sentences
 from preorder.syntax.parser import load_parser
 from preorder.syntax.settings import ParserSettings
-from preorder.syntax.sources import COMPACT, FOLDER_KIND, check, treebank_files
+from preorder.syntax.sources import COMPACT, FOLDER_KIND, check, new_details, treebank_files
 
 _MIN_SENTENCES = 10
 
@@ -46,7 +46,7 @@ def run(language: str, *, output: Path, settings: ParserSettings, gpu: bool = Fa
     device = "cuda" if gpu and torch.cuda.is_available() else "cpu"
     vocabularies, weights = train_networks(train, settings.training, device)
     arrays, shapes = pack(weights)
-    details = {"backend": COMPACT, "language": language, "shapes": shapes}
+    details = new_details(COMPACT, language) | {"shapes": shapes}
     storage.save(output, FOLDER_KIND, arrays | vocabularies.to_arrays(), details)
     if dev_file and dev:
         scores = accuracy(load_parser(output), dev)

@@ -29,6 +29,7 @@ class Backend:
     """It stays on the CPU whatever `gpu` says."""
 
     block_size = 2000  # sentences that share the work on their words' spellings
+    cutter = None
 
     def __init__(self, folder: Path, stored: Stored, gpu: bool) -> None:
         self._vocabularies = Vocabularies.from_arrays(stored.arrays)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,16 @@ from preorder.core.errors import LineError, PreorderError
 from preorder.core.files import read_lines
 from preorder.core.text import Text
 from preorder.core.trees import ROOT, Trees
-from preorder.syntax.words import BLANK, Word, depth, regroup, to_trees, to_words, with_one_root
+from preorder.syntax.words import (
+    BLANK,
+    Word,
+    depth,
+    regroup,
+    split,
+    to_trees,
+    to_words,
+    with_one_root,
+)
 
 _COLUMNS = 10
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -27,7 +36,10 @@ class Sentence(NamedTuple):
 
 
 def read_sentences(path: Path) -> Iterator[Sentence]:
-    """Yield checked sentences. Empty nodes are left out, and later roots hang from the first."""
+    """Yield checked sentences. Empty nodes are left out, and later roots hang from the first.
+
+    A form with spaces becomes a word for each piece, since no token holds a space.
+    """
     numbered = enumerate(read_lines(path), 1)
     for _, block in groupby(numbered, lambda row: bool(row[1].strip())):
         rows = [(number, line) for number, line in block if line.strip() and line[0] != "#"]
@@ -75,7 +87,7 @@ def conllu_lines(text: Text, trees: Trees) -> Iterator[str]:
 
 def _sentence(path: Path, rows: Sequence[tuple[int, str]]) -> Sentence:
     words: list[Word] = []
-    lines, glued, multiword = [], [], {}
+    lines, glued, multiword, pieces = [], [], {}, []
     for number, line in rows:
         fields = unicodedata.normalize("NFC", line).strip().split("\t")
         if len(fields) != _COLUMNS:
@@ -95,12 +107,30 @@ def _sentence(path: Path, rows: Sequence[tuple[int, str]]) -> Sentence:
         if not _NUMBER.fullmatch(head):
             raise LineError(path, number, f"the head must be a word's number or 0, not {head!r}")
         words.append(Word(form, tag, fine_tag, int(head) - 1, label))
+        pieces.append(fields[1].split() or [BLANK])
         lines.append(number)
         glued.append("SpaceAfter=No" in misc)
     if not words or any(span.stop > len(words) for _, span in multiword.values()):
         raise LineError(path, rows[-1][0], "the sentence ends before all of its words are given")
     _check_tree(path, words, lines)
-    return Sentence(with_one_root(words), lines, glued, multiword)
+    return _split_at_spaces(Sentence(with_one_root(words), lines, glued, multiword), pieces)
+
+
+def _split_at_spaces(sentence: Sentence, pieces: Sequence[Sequence[str]]) -> Sentence:
+    words, lines, glued, multiword = sentence
+    firsts = list(accumulate(map(len, pieces), initial=0))
+    if firsts[-1] == len(words):
+        return sentence
+    owners = [position for position, forms in enumerate(pieces) for _ in forms]
+    return Sentence(
+        split(words, pieces),
+        [lines[owner] for owner in owners],
+        [glued[owner] and place + 1 == firsts[owner + 1] for place, owner in enumerate(owners)],
+        {
+            firsts[start]: (form, range(firsts[start], firsts[span.stop]))
+            for start, (form, span) in multiword.items()
+        },
+    )
 
 
 def _check_tree(path: Path, words: Sequence[Word], lines: Sequence[int]) -> None:

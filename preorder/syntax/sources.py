@@ -3,10 +3,12 @@
 import os
 import re
 import runpy
-from collections.abc import Container
+from importlib import import_module
 from importlib.metadata import distribution
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from preorder.core import storage
 from preorder.core.errors import PreorderError
@@ -15,13 +17,52 @@ from preorder.syntax.settings import ParserSettings
 
 FOLDER_KIND = "parser"
 COMPACT = "compact"
+SPACED_WORDS = "spaced_words"  # in a folder's details: the model reads words between spaces
 _BACKENDS = (COMPACT, "stanza", "spacy")
+_LIBRARIES = {
+    "stanza": "Stanza and PyTorch: pip install 'stanza>=1.15,<1.16'",
+    "spacy": "spaCy: pip install spacy",
+}
+# Stanza's table of default treebanks names these, but its 1.15 catalog offers no parser for them.
+_UNPUBLISHED = set(
+    """as bor ckb egy frm ht multilingual my naq oc olo pa pro say sdh swl uz wuu yi yrl
+    zza""".split()
+)
 
 
 def backend_module(backend: str) -> str:
     if backend not in _BACKENDS:
         raise PreorderError(f"this release has no parser back end {backend!r}: upgrade preorder")
     return f"preorder.syntax.{backend}_backend"
+
+
+def import_backend(backend: str) -> ModuleType:
+    try:
+        return import_module(backend_module(backend))
+    except ModuleNotFoundError as error:
+        if backend not in _LIBRARIES:
+            raise
+        raise _not_installed(backend, error.name) from error
+
+
+def _not_installed(backend: str, module: str | None) -> PreorderError:
+    return PreorderError(f"{module} is not installed, and this parser needs {_LIBRARIES[backend]}")
+
+
+def new_details(backend: str, language: str) -> dict[str, Any]:
+    """For a new parser folder. Korean treebanks, unlike our tokens, keep particles on words."""
+    spaced = {SPACED_WORDS: True} if stanza_language(language) in ("ko", "kor") else {}
+    return {"backend": backend, "language": language, **spaced}
+
+
+def ways_out(language: str) -> str:
+    """The end of a message about a pretrained parser that cannot be had."""
+    english = stanza_language(language) in ("en", "eng")
+    compact = "set `parser: {model: compact}`, the English parser that comes with preorder; "
+    return (
+        f"use the system `contextual`, which needs no parser; {compact if english else ''}"
+        "or train one with parser.treebank"
+    )
 
 
 def code_modules(settings: ParserSettings) -> list[str]:
@@ -72,9 +113,10 @@ def treebank_files(treebank: str) -> tuple[Path, Path | None]:
 
 def stanza_language(language: str) -> str:
     """Stanza's name for a language or locale code."""
-    base, *rest = re.split("[-_]", language.lower())
+    base, *rest = re.split("[-_@]", language.lower())
     if base == "zh":
-        return "zh-hant" if {"hant", "tw", "hk", "mo"} & set(rest) else "zh-hans"
+        traditional = "hans" not in rest and {"hant", "tw", "hk", "mo"} & set(rest)
+        return "zh-hant" if traditional else "zh-hans"
     return "nb" if base == "no" else base
 
 
@@ -98,9 +140,9 @@ def check(settings: ParserSettings, language: str) -> None:
         _check_folder(folder, settings, language)
     elif settings.backend == "spacy":
         _check_spacy(settings.model)
-    elif settings.model is None and stanza_language(language) not in _stanza_languages():
+    elif settings.model is None and not _is_pretrained(language):
         raise PreorderError(
-            f"Stanza has no pretrained parser for {language!r}: train one with parser.treebank"
+            f"Stanza has no pretrained parser for {language!r}: {ways_out(language)}"
         )
 
 
@@ -120,7 +162,7 @@ def _check_folder(folder: Path, settings: ParserSettings, language: str) -> None
 
 def require_spacy() -> None:
     if not find_spec("spacy"):
-        raise PreorderError("this parser needs spaCy, which is not installed: pip install spacy")
+        raise _not_installed("spacy", "spacy")
 
 
 def _check_spacy(model: str | None) -> None:
@@ -133,7 +175,15 @@ def _check_spacy(model: str | None) -> None:
         )
 
 
-def _stanza_languages() -> Container[str]:
-    """Read Stanza's table alone: importing its package takes seconds."""
-    table = distribution("stanza").locate_file("stanza/resources/default_packages.py")
-    return runpy.run_path(str(table))["default_treebanks"]
+def _is_pretrained(language: str) -> bool:
+    if not find_spec("stanza"):
+        raise _not_installed("stanza", "stanza")
+    name = stanza_language(language)
+    name = _stanza_table("models/common/constant.py", "lang2lcode").get(name, name)  # se is sme
+    treebanks = _stanza_table("resources/default_packages.py", "default_treebanks")
+    return name in treebanks and name not in _UNPUBLISHED
+
+
+def _stanza_table(file: str, name: str) -> dict[str, str]:
+    """Read one file alone: importing Stanza's package takes seconds."""
+    return runpy.run_path(str(distribution("stanza").locate_file(f"stanza/{file}")))[name]

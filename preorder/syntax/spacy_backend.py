@@ -30,6 +30,7 @@ class Backend:
     """It stays on the CPU whatever `gpu` says."""
 
     block_size = 200
+    cutter = None
 
     def __init__(self, folder: Path, stored: Stored, gpu: bool) -> None:
         # Some languages' own tokenizers need further packages, and none is ever called.

@@ -1,6 +1,7 @@
 """Parsed sentences as lists of words, and their conversion to and from `Trees`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,18 @@ def regroup(words: Sequence[Word], tokens: Sequence[tuple[str, range]]) -> list[
 
     kept = [(form, highest(span)) for form, span in tokens]
     return [word._replace(form=form, head=new_position[word.head]) for form, word in kept]
+
+
+def split(words: Sequence[Word], pieces: Sequence[Sequence[str]]) -> list[Word]:
+    """Cut each word into its pieces. The first takes its place, and the others hang from that."""
+    firsts = list(accumulate(map(len, pieces), initial=0))
+    result = []
+    for word, (form, *others), first in zip(words, pieces, firsts, strict=False):
+        result.append(
+            word._replace(form=form, head=ROOT if word.head == ROOT else firsts[word.head])
+        )
+        result += (word._replace(form=other, head=first, label="flat") for other in others)
+    return result
 
 
 def to_text(sentences: Sequence[Sequence[Word]]) -> Text:

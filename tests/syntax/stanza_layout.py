@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 
 import torch
 from stanza.models.common.char_model import CharacterLanguageModel
@@ -12,7 +13,14 @@ from stanza.models.lemma.trainer import Trainer as Lemmatizer
 from stanza.models.lemma.vocab import MultiVocab as LemmaVocabularies
 from stanza.models.lemma.vocab import Vocab as LemmaVocabulary
 from stanza.models.lemmatizer import parse_args as lemmatizer_arguments
+from stanza.models.mwt.trainer import Trainer as Expander
+from stanza.models.mwt.vocab import Vocab as ExpanderVocabulary
+from stanza.models.mwt_expander import parse_args as expander_arguments
 from stanza.models.pos.model import Tagger
+from stanza.models.tokenization.data import DataLoader
+from stanza.models.tokenization.trainer import Trainer as Tokenizer
+from stanza.models.tokenizer import DEFAULT_FEAT_FUNCS
+from stanza.models.tokenizer import parse_args as tokenizer_arguments
 from stanza.resources.common import DEFAULT_RESOURCES_VERSION
 
 from preorder.core import storage
@@ -21,10 +29,15 @@ from preorder.syntax.settings import TrainingSettings
 from preorder.syntax.stanza_networks import new_parser, new_tagger
 
 EXTRAS = ["pretrain", "forward_charlm", "backward_charlm"]
+UNITS = ["le", "prix", "du", "pain", "zum", "Bahnhof", "học sinh", "đi", "나는", "학교에", "갔다"]
+EXPANSIONS = {"du": "de le", "zum": "zu dem"}
 
 
 def publish(compact_folder, site, url):
-    """Offer the compact model as `default`, and an untrained one with every extra as `full`."""
+    """Offer the compact model as `default`, and an untrained one with every extra as `full`.
+
+    French has the compact model too, behind a tokenizer and an expander that know `UNITS`.
+    """
     stored = storage.load(compact_folder, "parser")
     vocabularies = Vocabularies.from_arrays(stored.arrays)
     weights = unpack(stored.arrays, stored.details["shapes"])
@@ -45,6 +58,8 @@ def publish(compact_folder, site, url):
         extras[f"charlm_{direction}_file"] = path = place(f"{direction}_charlm", "full")
         _character_model(direction == "forward").save(path)
     _lemmatizer().save(place("lemma", "full"))
+    _tokenizer(site).save(place("tokenize", "cut"))
+    _expander().save(place("mwt", "cut"))
 
     networks = {
         "pos": ("tagger", new_tagger, Tagger),
@@ -65,7 +80,15 @@ def publish(compact_folder, site, url):
         "default": {"pos": "compact", "lemma": "identity", "depparse": "compact"},
         "full": dict.fromkeys(["pos", "lemma", "depparse"], "full"),
     }
-    catalog = {"url": url + "/{lang}/{filename}", "en": entry}
+    plain = {name: entry[name] for name in entry if name not in ("tokenize", "mwt")}
+    cutting = {"default": entry["packages"]["default"] | {"tokenize": "cut", "mwt": "cut"}}
+    (site / "fr").symlink_to("en")
+    catalog = {
+        "url": url + "/{lang}/{filename}",
+        "en": plain,
+        "fr": entry | {"packages": cutting},
+        "fra": {"alias": "fr"},
+    }
     (site / f"resources_{DEFAULT_RESOURCES_VERSION}.json").write_text(json.dumps(catalog))
 
 
@@ -94,3 +117,33 @@ def _lemmatizer():
         for name, key in (("vocab", "char"), ("pos_vocab", "pos"))
     }
     return Lemmatizer(args=arguments, vocab=vocabularies, device="cpu")
+
+
+def _tokenizer(scratch):
+    """Each character's label is 0, or at the end of a token 1, of a multiword token 3."""
+    chance, texts, labels = random.Random(0), [], []
+    for _ in range(60):
+        units = chance.choices(UNITS, k=4)
+        ends = ("0" * (len(unit) - 1) + "13"[unit in EXPANSIONS] for unit in units)
+        texts.append(" ".join(units) + ".")
+        labels.append("0".join(ends) + "2")
+    files = {"txt": scratch / "text", "label": scratch / "labels"}
+    files["txt"].write_text("\n\n".join(texts))
+    files["label"].write_text("\n\n".join(labels))
+    options = "--lang=en --shorthand=en_x --hidden_dim=16 --no-hierarchical --use_mwt --lr0=0.03"
+    arguments = tokenizer_arguments([*options.split(), "--batch_size=8", "--max_seqlen=40"])
+    arguments |= {name: 0 for name in arguments if name.endswith(("_prob", "dropout", "_noise"))}
+    arguments |= {"feat_funcs": DEFAULT_FEAT_FUNCS, "feat_dim": len(DEFAULT_FEAT_FUNCS)}
+    random.seed(0)  # Stanza draws its batches from this
+    batches = DataLoader(arguments, files)
+    trainer = Tokenizer(arguments | {"vocab_size": len(batches.vocab)}, batches.vocab, device="cpu")
+    for _ in range(60):
+        trainer.update(batches.next())
+    return trainer
+
+
+def _expander():
+    arguments = vars(expander_arguments(["--dict_only", "--shorthand=en_x"]))
+    expander = Expander(arguments, ExpanderVocabulary(list(EXPANSIONS.items()), "en_x"))
+    expander.train_dict(EXPANSIONS.items())
+    return expander

@@ -9,11 +9,15 @@ from preorder.syntax.words import to_words
 
 
 def conllu(folder, rows):
-    """Rows such as `1 form head`, between semicolons. A `+` marks a word with no space after it."""
+    """Rows such as `1 form head`, between semicolons.
+
+    A `+` marks a word with no space after it, and a `~` is a space in a form.
+    """
     lines = ["\ufeff# a comment"]
     for row in rows.split(";"):
         if len(fields := row.split()) >= 3:
             index, form, head, *glued = fields
+            form = form.replace("~", " ")
             misc = "SpaceAfter=No" if glued else "_"
             row = f"{index}\t{form}\t_\tX\t_\t_\t{head}\tl{index}\t_\t{misc}"
         lines.append(row)
@@ -40,6 +44,10 @@ AL = "1 Vamos 0; 2-3 al _; 2 a 4; 3 el 4; 3.1 x _; 4 mar 1"
         ("1 a 0;;; 1 b 0", ";a;;b;", [[], [-1], [], [-1], []]),
         ("1 a 3; 2 b 0; 3 c 2; 4 d 1", "a b c d", [[2, -1, 1, 0]]),
         ("1 cafe\u0301 0", "café", [[-1]]),
+        ("1 học~sinh 2; 2 đi 0", "học sinh đi", [[2, 0, -1]]),
+        ("1 a 0; 2 25~000 3; 3 km 1", "a 25 000 km", [[-1, 3, 1, 0]]),
+        ("1 a 0; 2 25~000 3; 3 km 1", "a 25000 km", [[-1, 2, 0]]),
+        ("1 1~000 0; 2-3 al _; 2 a 4; 3 el 4; 4 mar 1", "1 000 al mar", [[-1, 0, 3, 0]]),
     ],
 )
 def test_one_tree_over_our_tokens(tmp_path, rows, lines, heads):
@@ -80,6 +88,8 @@ def test_printed_trees_read_back(compact, text, tmp_path):
         ("1-2 don't _; 1 do 3; 2 n't 3; 3 go 0", [("don", 2), ("'t", 2), ("go", -1)]),
         ("1 well 3 +; 2 - 1 +; 3 known 4; 4 man 0", [("well-known", 1), ("man", -1)]),
         ("1 yes 0; 2 - 3; 3 no 1", [("yes", -1), ("-", 2), ("no", 0)]),
+        ("1 học~sinh 2; 2 đi 0", [("học", 2), ("sinh", 0), ("đi", -1)]),
+        ("1 2~000 3 +; 2 - 1 +; 3 odd 0", [("2", 1), ("000-odd", -1)]),
     ],
 )
 def test_a_treebank_takes_our_tokenization(tmp_path, rows, expected):

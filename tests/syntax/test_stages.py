@@ -82,6 +82,8 @@ def test_training_is_repeatable(treebank, tmp_path):
         ({"treebank": "nowhere/xx"}, "xx", "nowhere/xx-train.conllu"),
         ({"treebank": "x", "model": "compact"}, "en", "remove parser.model"),
         ({}, "tlh", "no pretrained parser for 'tlh'"),
+        ({}, "oc", "for 'oc': use the system `contextual`, which needs no parser; or train one"),
+        *(({}, code, "no pretrained parser") for code in ("uz", "pa", "my", "oci", "yi")),
         ({"backend": "spacy", "model": "xx_none_sm"}, "en", "not installed"),
     ],
 )
@@ -90,7 +92,9 @@ def test_config_mistakes(settings, language, message):
     assert message in problem
 
 
-@pytest.mark.parametrize("language", ["en", "pt-BR", "zh", "zh_TW", "no"])
+@pytest.mark.parametrize(
+    "language", ["en", "pt-BR", "zh", "zh_TW", "no", "se", "sme", "fra", "sr@latin"]
+)
 def test_languages_with_a_pretrained_parser(language):
     assert problems(ParserSettings(), language) == []
 
