@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
+from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.corpus.pieces import split_long
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.sentence import Sentence
+from preorder.model.arguments import checked_lines
 
 Result = TypeVar("Result")
 
@@ -30,9 +32,7 @@ class Batch:
         pretokenized: bool = False,
         mark: Callable[[Sentence], Sentence] = lambda sentence: sentence,
     ) -> "Batch":
-        if isinstance(lines, str):
-            raise TypeError("expected a list of lines, not one string")
-        sentences = [mark(processor.read(line, pretokenized)) for line in lines]
+        sentences = [mark(processor.read(line, pretokenized)) for line in checked_lines(lines)]
         pieces = [split_long(sentence.tokens, MAX_PIECE_LENGTH) for sentence in sentences]
         cuts = [
             (sentence, slice(piece.start, piece.stop))
@@ -42,6 +42,11 @@ class Batch:
         tokens = Text.from_tokens(sentence.tokens[cut] for sentence, cut in cuts)
         words = Text.from_tokens(sentence.words[cut] for sentence, cut in cuts)
         return Batch(sentences, pieces, tokens, words, pretokenized)
+
+    def glued(self) -> Ragged:
+        """For each piece, whether each of its tokens touches the one before."""
+        flags = (sentence.glued for sentence in self.sentences)
+        return self.tokens.sentences.with_values(Ragged.from_rows(flags, bool).values)
 
     def by_line(self, results: Iterable[Result]) -> Iterator[list[tuple[int, Result]]]:
         """Group a result for each piece by line, each with the position where its piece starts."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -56,3 +56,23 @@ def describe(path: Path) -> Description:
         raise PreorderError(
             f"{path / storage.MANIFEST} is damaged at {place}: {error.errors()[0]['msg']}"
         ) from error
+
+
+class Origin(NamedTuple):
+    """Where a model was opened, so that another process can open the same one."""
+
+    path: Path
+    checksum: str  # of the manifest, which changes with any part
+
+    @staticmethod
+    def of(path: Path) -> "Origin":
+        return Origin(path.resolve(), storage.checksum(path / storage.MANIFEST))
+
+
+def unchanged(origin: Origin | None) -> Origin:
+    """For the sender to check: an error while a pool's worker unpickles makes the pool hang."""
+    if origin is None:
+        raise PreorderError("only a model that was loaded from a folder can be pickled")
+    if not (origin.path / storage.MANIFEST).is_file() or Origin.of(origin.path) != origin:
+        raise PreorderError(f"{origin.path} has changed since it was loaded: load it again")
+    return origin

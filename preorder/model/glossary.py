@@ -9,6 +9,7 @@ from preorder.corpus.languages import Languages
 from preorder.corpus.placeholders import VALUE
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.sentence import Sentence
+from preorder.model.arguments import checked_text
 
 
 class Glossary:
@@ -17,8 +18,11 @@ class Glossary:
     def __init__(self, terms: Iterable[tuple[str, str]], processor: TextProcessor) -> None:
         self._translations: dict[tuple[str, ...], str] = {}
         for term, translation in terms:
-            key = tuple(token.casefold() for token in processor.read(term).tokens)
-            translation = " ".join(translation.split())
+            tokens = processor.read(checked_text("a glossary's term", term)).tokens
+            key = tuple(token.casefold() for token in tokens)
+            translation = " ".join(
+                checked_text(f"the translation of {term!r}", translation).split()
+            )
             if bool(key) != bool(translation):
                 raise PreorderError(f"the entry {term or translation!r} lacks its other half")
             if key and self._translations.setdefault(key, translation) != translation:

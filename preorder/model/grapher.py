@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from preorder.core.borrowing import one_blas_thread
 from preorder.core.graphs import Graphs, chains
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
@@ -56,7 +57,8 @@ class Grapher:
             )
         elif self.settings.lattice and len(source):
             sampler = cast(Sampler, reorderer.preorderer)
-            arcs = lattices(sampler, source, self.settings.lattice, reorderer.threads)
+            with one_blas_thread:
+                arcs = lattices(sampler, source, self.settings.lattice, reorderer.threads)
         else:
             arcs = chains(reorderer.piece_orders(batch, trees))
         return Graphs(arcs, tags)

@@ -1,15 +1,19 @@
 """Preordering alone, to put in front of any translation system."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from preorder.core.borrowing import one_blas_thread
 from preorder.core.parallel import usable_threads
 from preorder.core.ragged import Ragged
 from preorder.core.trees import Trees
 from preorder.corpus.processor import TextProcessor
 from preorder.model import folder
+from preorder.model.arguments import checked_number, checked_path
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
 from preorder.reorder.interface import Preorderer, Source
 from preorder.reorder.registry import load_preorderer
@@ -24,14 +28,22 @@ class Reorderer:
     parser: Parser | None = None
     preorderer: Preorderer | None = None
     threads: int = 1
+    origin: folder.Origin | None = None
 
     @staticmethod
     def load(path: str | PathLike[str], threads: int | None = None) -> "Reorderer":
         """Open a model folder. By default, a batch of lines is shared among all CPUs."""
-        path = Path(path)
+        path = checked_path("the model", path)
+        if threads is not None:
+            threads = checked_number("the number of threads", threads, 0)
         name = folder.describe(path).preorderer
         parser, preorderer = folder.part(path, folder.PARSER), path / folder.PREORDERER
-        return Reorderer.from_parts(path / folder.TEXT, parser, name, preorderer, threads)
+        loaded = Reorderer.from_parts(path / folder.TEXT, parser, name, preorderer, threads)
+        return replace(loaded, origin=folder.Origin.of(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the folder's path: another process maps the same files."""
+        return _reopen, (folder.unchanged(self.origin), self.threads)
 
     @staticmethod
     def from_parts(
@@ -69,11 +81,17 @@ class Reorderer:
 
     def parse(self, batch: Batch) -> Trees | None:
         """A tree for each piece, if the system reads trees or their tags."""
-        return (
-            self.parser.parse(batch.tokens, self.threads, MAX_PIECE_LENGTH) if self.parser else None
-        )
+        if self.parser is None:
+            return None
+        return self.parser.parse(batch.tokens, self.threads, MAX_PIECE_LENGTH, glued=batch.glued())
 
     def piece_orders(self, batch: Batch, trees: Trees | None) -> Ragged:
         if self.preorderer is None or len(batch.words) == 0:
             return batch.words.sentences.positions()
-        return self.preorderer.orders(Source(batch.words, trees), self.threads)
+        with one_blas_thread:
+            return self.preorderer.orders(Source(batch.words, trees), self.threads)
+
+
+@lru_cache(4)  # a pool sends the model anew with every task
+def _reopen(origin: folder.Origin, threads: int) -> Reorderer:
+    return Reorderer.load(origin.path, threads)

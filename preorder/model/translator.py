@@ -1,9 +1,10 @@
 """Translating with a saved model."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from os import PathLike
-from pathlib import Path
+from typing import Any
 
 from preorder.core.errors import PreorderError
 from preorder.core.graphs import Graphs
@@ -17,8 +18,10 @@ from preorder.decode.settings import (
     MAX_DISTORTION_LIMIT,
     MAX_NBEST,
     MAX_STACK_SIZE,
+    SearchSettings,
 )
 from preorder.model import folder
+from preorder.model.arguments import checked_number, checked_path
 from preorder.model.batch import Batch
 from preorder.model.glossary import Glossary
 from preorder.model.grapher import Grapher
@@ -34,6 +37,7 @@ class Translator:
     decoder: Decoder
     grapher: Grapher = field(default_factory=Grapher)
     glossary: Glossary | None = None
+    search: SearchSettings | None = None  # what it was loaded with
 
     @staticmethod
     def load(
@@ -49,15 +53,15 @@ class Translator:
         The weights are those tuned for the nearest distortion limit. A glossary maps terms to the
         translations that they must get, or names a tab-separated file of the two.
         """
-        path = Path(path)
+        path = checked_path("the model", path)
         description = folder.describe(path)
         changes = {}
         if distortion_limit is not None:
-            _check_range("the distortion limit", distortion_limit, 0, MAX_DISTORTION_LIMIT)
-            changes["distortion_limit"] = distortion_limit
+            changes["distortion_limit"] = checked_number(
+                "the distortion limit", distortion_limit, 0, MAX_DISTORTION_LIMIT
+            )
         if stack_size is not None:
-            _check_range("the stack size", stack_size, 1, MAX_STACK_SIZE)
-            changes["stack_size"] = stack_size
+            changes["stack_size"] = checked_number("the stack size", stack_size, 1, MAX_STACK_SIZE)
         search = description.search.model_copy(update=changes)
         extras = (folder.TUPLES, folder.TARGET_TAGS, folder.SOURCE_TAGS)
         models = Models.load(
@@ -73,8 +77,15 @@ class Translator:
         if isinstance(glossary, Mapping):
             terms = Glossary(glossary.items(), reorderer.processor)
         elif glossary:
-            terms = Glossary.read(Path(glossary), reorderer.processor)
-        return Translator(reorderer, decoder, grapher, terms)
+            terms = Glossary.read(
+                checked_path("a glossary that is no mapping", glossary), reorderer.processor
+            )
+        return Translator(reorderer, decoder, grapher, terms, search)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the folder's path and the settings: another process maps the same files."""
+        origin = folder.unchanged(self.reorderer.origin)
+        return _unpickle, (origin, self.search, self.reorderer.threads, self.glossary)
 
     def translate(self, lines: Iterable[str], pretokenized: bool = False) -> list[str]:
         """One translation for each line. Pretokenized input gives tokenized output."""
@@ -84,7 +95,7 @@ class Translator:
         self, lines: Iterable[str], count: int = 1, pretokenized: bool = False
     ) -> list[list[Translation]]:
         """Up to `count` distinct translations of each line, best first, with scores and links."""
-        _check_range("the length of an n-best list", count, 1, MAX_NBEST)
+        count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
         batch, graphs = self._arrange(lines, pretokenized)
         return [
             [self._explained(sentence, draft, pretokenized) for draft in found]
@@ -150,6 +161,13 @@ def _copied(sentence: Sentence, source: int | None) -> str:
     return sentence.placeholders.get(source, sentence.tokens[source])
 
 
-def _check_range(name: str, value: int, low: int, high: int) -> None:
-    if not low <= value <= high:
-        raise PreorderError(f"{name} must be from {low} to {high:,}, not {value}")
+def _unpickle(
+    origin: folder.Origin, search: SearchSettings, threads: int, glossary: Glossary | None
+) -> Translator:
+    return replace(_reopen(origin, search, threads), glossary=glossary)
+
+
+@lru_cache(4)  # a pool sends the model anew with every task
+def _reopen(origin: folder.Origin, search: SearchSettings, threads: int) -> Translator:
+    limit, size = search.distortion_limit, search.stack_size
+    return Translator.load(origin.path, distortion_limit=limit, stack_size=size, threads=threads)
