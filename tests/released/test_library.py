@@ -7,6 +7,7 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
+import scipy.linalg  # noqa: F401  (or Numba would load this BLAS in the middle of a test)
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from preorder import PreorderError, Reorderer, Translator
