@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 import yaml
 
-from preorder.config.loading import load_pairs
-from preorder.config.plan import Plan
+from preorder.config.loading import load_studies
+from preorder.workflow.contents import Contents
+from preorder.workflow.graph import Graph
+from preorder.workflow.libraries import installed
+from preorder.workflow.plans.study import StudyPlan
 
 Command = Iterable[object]
 
@@ -39,9 +42,10 @@ class Cost(NamedTuple):
         return f"{self.cpu:.1f} | {self.wall:.1f} | {self.megabytes:,}"
 
 
-def open_plan(config: Path, pair: str) -> Plan:
+def open_plan(config: Path, pair: str) -> StudyPlan:
     """Where the workflow has put a pair's files, from the folder that it ran in."""
-    return Plan(pair, load_pairs(yaml.safe_load(config.read_bytes()))[pair])
+    study = load_studies(yaml.safe_load(config.read_bytes()))[pair]
+    return StudyPlan(Graph(Contents(), installed), study)
 
 
 def measure(

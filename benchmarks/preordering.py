@@ -43,11 +43,13 @@ def main(
         Train on this many pairs, drawn at random, in place of all.
     """
     plan, work = open_plan(config, pair), Path("work", pair)
-    corpus = load_source(work / "corpus/source", Path(plan.trees), work / "corpus/rows")
-    classes, held_out = WordClasses.load(work / "classes"), held_out_rows(len(corpus))
+    alignment = plan.systems["contextual"].alignment
+    trees, rounds = alignment.trees["trees"], alignment.settings.preordering.rounds
+    corpus = load_source(work / "corpus/source", Path(trees.path), work / "corpus/rows")
+    classes, held_out = WordClasses.load(Path(alignment.classes.path)), held_out_rows(len(corpus))
     rows = np.random.default_rng(0).permutation(np.delete(np.arange(len(corpus)), held_out))
     rows = rows[:sentences]
-    links = load_links(Path(plan.labels("contextual", plan.rounds))).take(rows)
+    links = load_links(Path(alignment.labels("contextual", rounds).path)).take(rows)
     sizes = [Text.load(work / "corpus" / side).take(rows) for side in ("source", "target")]
     fields = zip(*(side.sentences.lengths for side in sizes), pharaoh_lines(links), strict=True)
     write_lines(scratch / "train.align", ("{}-{} ||| {}".format(*line) for line in fields))
@@ -67,9 +69,10 @@ def main(
         left = count_crossings(links, orders)[0] / count_crossings(links, orders.positions())[0]
         return f"{left:.1%}", f"{len(orders.values) / cost.cpu:,.0f}"
 
-    first_links = load_links(Path(plan.labels("contextual", 1)))
+    first_links = load_links(Path(alignment.labels().path))
     left, speed = judge(corpus.take(held_out), first_links.take(held_out))
-    gold = gold_pairs(work, Path(plan.parser), Path(f"{plan.pair.gold}.align"))
+    parser = plan.corpus.parser(alignment.settings.parser)
+    gold = gold_pairs(work, Path(parser.path), Path(f"{plan.study.pair.gold}.align"))
     print_table(
         "training pairs | CPU seconds | held-out | gold | words/s",
         [(f"{len(rows):,}", f"{training.cpu:,.0f}", left, judge(*gold)[0], speed)],

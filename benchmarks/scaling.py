@@ -28,19 +28,10 @@ from preorder.corpus.settings import TextSettings
 from preorder.corpus.tokenized import tokenize_lines
 
 FREQUENT = 200  # occurrences
-OUTPUTS = {
-    "tokenize": "work/texts/*",
-    "prepare": "work/*/corpus",
-    "induce_classes": "work/*/classes",
-    "align": "work/*/*/directions",
-    "symmetrize": "work/*/*/links/*",
-    "train_preorderer": "work/*/*/preorderer",
-    "reorder_corpus": "work/*/*/orders",
-    "extract": "work/*/*/phrases",
-    "train_lm": "work/*/lm",
-    "tune": "work/*/tuning/*",
-    "bundle": "results/*/*/model",
-}
+STAGES = (
+    *("tokenize", "prepare", "induce_classes", "align", "symmetrize", "train_preorderer"),
+    *("reorder_corpus", "extract", "train_lm", "tune", "bundle"),
+)
 
 
 def main(
@@ -106,7 +97,7 @@ def build(project: Path, cap: int, cores: int) -> Counter[str]:
     command = ["-m", "snakemake", "all", "--cores", cores, "--resources", f"mem_mb={cap}"]
     with (project / "snakemake.log").open("ab") as log:
         workflow = subprocess.Popen(
-            [sys.executable, *map(str, command), "--rerun-triggers", "mtime", "--rerun-incomplete"],
+            [sys.executable, *map(str, command), "--rerun-incomplete"],
             cwd=project,
             stdout=log,
             stderr=log,
@@ -130,8 +121,9 @@ def costs(project: Path, peaks: Counter[str]) -> Iterator[tuple[str, ...]]:
     for log in project.glob("work/logs/**/*.log"):
         if found := re.search(r"finished in (\S+) s, with (\S+) s of CPU", log.read_text()):
             seconds[log.relative_to(project).parts[2]].append(list(map(float, found.groups())))
-    for stage, pattern in OUTPUTS.items():
+    for stage in STAGES:
         wall, cpu = (sum(column) / len(column) for column in zip(*seconds[stage], strict=True))
+        pattern = "results/*/*/model" if stage == "bundle" else f"work/steps/{stage}/*"
         outputs = list(project.glob(pattern))
         size = sum(file.stat().st_size for path in outputs for file in path.rglob("*"))
         figures = cpu, wall, peaks[stage] / 1e6, size / len(outputs) / 1e6

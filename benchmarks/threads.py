@@ -18,7 +18,7 @@ def main(pair: str, source: Path, *, scratch: Path, repeats: int = 5) -> None:
     """Print each command's costs. SOURCE is translated `repeats` times over."""
     write_lines(scratch / "input", list(read_lines(source)) * repeats)
     sides = f"work/{pair}/corpus/source", f"work/{pair}/corpus/target"
-    links = f"work/{pair}/original/links/grow-diag-final-and"
+    links = f"work/{pair}/baseline/links"
     commands = {
         "decoding": ["translate", f"results/{pair}/baseline/model"],
         "alignment": ["align", *sides, "--output", scratch / "directions"],

@@ -45,7 +45,7 @@ def main(
 ) -> None:
     """Print each program's cost. The tables are made from fast_align's links."""
     plan, work = open_plan(config, pair), Path("work", pair)
-    bench = Bench(peers.resolve(), scratch.resolve(), Path(f"{plan.pair.gold}.align"))
+    bench = Bench(peers.resolve(), scratch.resolve(), Path(f"{plan.study.pair.gold}.align"))
     bench.write_corpus(work)
     for part in parts:
         rows = list(getattr(bench, part)())

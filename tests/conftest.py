@@ -26,7 +26,8 @@ def oracle(shared_data):
 def built(tmp_path_factory):
     """The toy project after `snakemake --cores 32 all`. Read it, or copy it to change it."""
     folder = toy_project.create(tmp_path_factory.mktemp("built") / "a projéct")
-    (folder / "printed.txt").write_text(snakemake(folder, "--cores", 32, "all").stdout)
+    done = snakemake(folder, "--cores", 32, "all")
+    (folder / "printed.txt").write_text(done.stderr + done.stdout)
     return folder
 
 

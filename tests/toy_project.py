@@ -68,9 +68,14 @@ def write_config(folder, settings):
     (folder / "config.yaml").write_text(yaml.safe_dump(settings))
 
 
-def create(folder):
-    preorder("init", folder)
+def write_data(folder):
     for seed, (name, count) in enumerate({"train": 700, "dev": 30, "test": 40}.items()):
         write_corpus(folder / "data" / name, count, seed)
+
+
+def create(folder, data=True):
+    preorder("init", folder)
+    if data:
+        write_data(folder)
     write_config(folder, config())
     return folder

@@ -1,10 +1,11 @@
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.27")
 
 
+# Tokenize, parse, align, label samples, train a preorderer, preorder, align again, extract phrases,
+# estimate a language model, tune, translate and score.
 include: "rules/common.smk"
-include: "rules/options.smk"
 include: "rules/corpus.smk"
 include: "rules/syntax.smk"
 include: "rules/align.smk"
@@ -18,31 +19,42 @@ rule all:
     """Every system's model, the scores and the report."""
     default_target: True
     input:
-        MODELS,
-        "results/scores.tsv",
-        "results/report.html",
+        build.target("all"),
 
 
 rule models:
     """Every system's model, without scoring it."""
     input:
-        MODELS,
+        build.target("models"),
 
 
 rule corpora:
     """Every system's preordered training corpus and links, as plain text."""
     input:
-        for_each_system("results/{pair}/{system}/corpus"),
+        build.target("corpora"),
+
+
+rule clean:
+    """Remove from work/ what the config no longer needs."""
+    log:
+        "work/logs/clean.log",
+    localrule: True
+    conda:
+        CONDA
+    params:
+        unneeded=build.leftovers,
+    shell:
+        "rm -rfv -- {params.unneeded[paths]:q} > {log:q} && "
+        "echo 'Removed {params.unneeded[count]} files and folders: {params.unneeded[megabytes]} MB'"
 
 
 onstart:
-    share_out_memory()
-    exit_on_error(project.check_corpora)
+    build.start()
 
 
 onsuccess:
-    print_comparison()
+    build.succeed()
 
 
 onerror:
-    print_causes()
+    build.fail()

@@ -1,15 +1,15 @@
 """One entry to every aligner."""
 
+from importlib import import_module
+
 import numpy as np
 
-from preorder.align import external, fast_align, hmm
 from preorder.align.directions import Directions
 from preorder.align.problems import problems
+from preorder.align.registry import aligner_kind
 from preorder.align.settings import MAX_TOKENS, AlignerSettings
 from preorder.core.errors import PreorderError
 from preorder.core.text import Text
-
-_MODELS = {"fast_align": fast_align.align, "hmm": hmm.align}
 
 
 def align(source: Text, target: Text, settings: AlignerSettings, threads: int = 1) -> Directions:
@@ -28,5 +28,5 @@ def align(source: Text, target: Text, settings: AlignerSettings, threads: int = 
         )
     if not np.minimum(*lengths).any():
         raise PreorderError("there is nothing to align: no sentence pair has words on both sides")
-    backend = _MODELS[settings.model] if settings.program == "builtin" else external.align
-    return backend(source.lowercase(), target.lowercase(), settings, threads)
+    backend = import_module(aligner_kind(settings).module)
+    return backend.align(source.lowercase(), target.lowercase(), settings, threads)

@@ -27,4 +27,5 @@ class AlignerSettings(Settings):
     """Passes over the corpus, of which the last picks the links. eflomal chooses its own number."""
 
     executable: str = "fast_align"
-    """The name or path of the real fast_align, for `program: fast_align`."""
+    """The name or path of the real fast_align, for `program: fast_align`. Build it with CMake from
+    [clab/fast_align](https://github.com/clab/fast_align)."""

@@ -7,11 +7,14 @@ import resource
 import signal
 import sys
 import time
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from cyclopts import App, Group, Parameter
 
 from preorder import __version__
 from preorder.core.errors import PreorderError
+from preorder.workflow.locations import RECIPE_VARIABLE
 
 _COMMANDS = {
     "init": ("project:init", "Start a project: a config and a Snakefile."),
@@ -25,6 +28,7 @@ _COMMANDS = {
 }
 _STEPS = {
     "fetch-corpus": "Download a corpus.",
+    "check-corpus": "Refuse unreadable or implausible corpora.",
     "read-set": "Write a dev or test set as plain lines.",
     "tokenize": "Tokenize one side of some corpora.",
     "prepare": "Clean, mask and truecase a corpus.",
@@ -52,9 +56,11 @@ _STEPS = {
     "tune": "Tune the decoder's weights.",
     "bundle": "Gather a model folder.",
     "translate-set": "Translate a test set.",
+    "import-translation": "Take another tool's translation.",
     "score": "Score a translation.",
     "count-crossings": "Count crossings on held-out pairs.",
     "judge-gold": "Count crossings and alignment errors on gold links.",
+    "publish-translations": "Copy translations to the results.",
     "summarize": "Write the tables of results.",
     "report": "Write the report.",
 }
@@ -88,7 +94,8 @@ def main() -> None:
 
     started = time.monotonic()
     try:
-        build_app()()
+        with _held_to_recipe():
+            build_app()()
         sys.stdout.flush()
         gc.freeze()  # spares a last search for garbage at exit
     except BrokenPipeError:
@@ -100,6 +107,15 @@ def main() -> None:
         sys.exit("preorder: out of memory. Give the job more, and run the same command again")
     if sys.argv[1:] and sys.argv[1] in _STEPS and not {"-h", "--help"} & set(sys.argv):
         print(_usage(time.monotonic() - started), file=sys.stderr)
+
+
+def _held_to_recipe() -> AbstractContextManager[None]:
+    """A step that is run by hand has none."""
+    if not (recipe := os.environ.pop(RECIPE_VARIABLE, None)):
+        return nullcontext()
+    from preorder.workflow.following import following
+
+    return following(Path(recipe))
 
 
 def _usage(seconds: float) -> str:

@@ -1,1 +1,1 @@
-"""The config, and what the workflow works out from it. Nothing here imports a heavy library."""
+"""The config: its schema, and each pair with its systems resolved and checked."""

@@ -8,7 +8,6 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from preorder.config.schema import Pair
-from preorder.config.steps import plain
 from preorder.corpus.settings import Corpus
 
 _INTRODUCTION = """\
@@ -18,7 +17,8 @@ _INTRODUCTION = """\
 
 `config.yaml` lists language pairs under `pairs`. Any setting can be given at the top, for all
 pairs, or inside one pair, which then overrides it key by key. `train`, `dev`, `test` and `parser`
-are replaced whole. Paths are taken from the folder in which Snakemake runs.
+are replaced whole. A [system](systems.md) can override most of them again.
+Paths are taken from the folder in which Snakemake runs.
 
 ```yaml
 systems: [baseline, neural]
@@ -51,8 +51,12 @@ def _section(title: str, settings: type[BaseModel], prefix: str = "") -> Iterato
         yield from _section(f"`{prefix}{name}`", type(default), f"{prefix}{name}.")
 
 
+def _default(name: str, field: FieldInfo) -> object:
+    return list(field.default) if name == "systems" else field.default
+
+
 def _row(name: str, field: FieldInfo) -> str:
-    default = "" if field.is_required() else f"`{json.dumps(plain(field.default))}`"
+    default = "" if field.is_required() else f"`{json.dumps(_default(name, field))}`"
     meaning = " ".join((field.description or "").split())
     if get_origin(field.annotation) is Literal:
         meaning += f" One of {', '.join(f'`{choice}`' for choice in get_args(field.annotation))}."

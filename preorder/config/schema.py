@@ -5,14 +5,13 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from preorder.align.settings import AlignerSettings, Heuristic
-from preorder.config.systems import SYSTEMS, NgramModel
+from preorder.config.presets import NgramModel
 from preorder.core.settings import Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
 from preorder.decode.settings import DistortionLimit, StackSize
 from preorder.evaluate.settings import EvaluationSettings
 from preorder.lm.settings import MAX_ORDER, LanguageModelSettings
 from preorder.phrases.settings import PhraseSettings
-from preorder.reorder.registry import reads_trees
 from preorder.reorder.settings import (
     ClassSettings,
     ContextualSettings,
@@ -26,13 +25,7 @@ from preorder.reorder.settings import (
 from preorder.syntax.settings import ParserSettings
 from preorder.tune.settings import MertSettings
 
-NAME = r"[^\W_][\w.+-]*"  # of a pair or a test set, which becomes a folder's name
-
-
-def _known_system(name: str) -> str:
-    if name not in SYSTEMS:
-        raise ValueError(f"there is no system {name!r}: choose from {', '.join(SYSTEMS)}")
-    return name
+NAME = r"[^\W_][\w.+-]*"  # of a pair, system or test set, which becomes a folder's name
 
 
 def _as_list(value: Any) -> Any:
@@ -58,11 +51,26 @@ def _named_sets(value: Any) -> Any:
     return {"test": value} if one_corpus else {as_name(name): each for name, each in value.items()}
 
 
+def named_systems(value: Any) -> Any:
+    """A list of names stands for those systems with no overrides."""
+    if not isinstance(value, dict):
+        names = _as_list(value)
+        if any(isinstance(name, dict | list) for name in names):
+            raise ValueError("give a list of names, or a mapping with no `-` before its names")
+        value = dict.fromkeys(names)
+    return {as_name(name): {} if entry is None else entry for name, entry in value.items()}
+
+
+def _named_outputs(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {as_name(name): file for name, file in value.items()}
+    return {"test": value}
+
+
 OneOrMore = BeforeValidator(_as_list)
 Distinct = AfterValidator(_distinct)
 Language = Annotated[str, BeforeValidator(as_name)]
-SystemName = Annotated[str, AfterValidator(_known_system)]
-SetName = Annotated[str, Field(pattern=f"^{NAME}$")]
+Name = Annotated[str, Field(pattern=f"^{NAME}$"), BeforeValidator(as_name)]
 
 
 class AlignmentSettings(AlignerSettings):
@@ -82,11 +90,11 @@ class PreorderingSettings(Settings):
 
 class DecodingSettings(Settings):
     distortion_limits: dict[
-        SystemName, Annotated[list[DistortionLimit], OneOrMore, Distinct, Field(min_length=1)]
+        Name, Annotated[list[DistortionLimit], OneOrMore, Distinct, Field(min_length=1)]
     ] = {}
-    """For each system, the limits to tune and test at, as in `{baseline: [10, 3]}`. The first is
-    its model's default. Unless named here, `baseline` has 10, preordered systems 3 and `ngram` 0.
-    A system with a graph can only have 0."""
+    """For each system, the limits to tune and test at, as in `{baseline: [10, 3]}`; inside a
+    system, just the list. The first is its model's default. A system that is not named has those of
+    its base: 10 for `baseline`, 3 with a preorderer and 0 for `ngram`. A graph can only have 0."""
     stack_sizes: Annotated[list[StackSize], OneOrMore, Distinct, Field(min_length=1)] = [50]
     """The stack sizes to test at. The first is the models' default."""
     table_limit: int = Field(20, ge=0)
@@ -94,9 +102,10 @@ class DecodingSettings(Settings):
 
 
 class NgramSettings(Settings):
-    models: dict[SystemName, Annotated[list[NgramModel], OneOrMore, Distinct]] = {}
+    models: dict[Name, Annotated[list[NgramModel], OneOrMore, Distinct]] = {}
     """For each system, its n-gram models besides the language model, in place of its
-    [preset's](graphs.md#systems), as in `{neural: [tuples, target_tags]}`."""
+    [preset's](graphs.md#systems), as in `{neural: [tuples, target_tags]}`; inside a system, just
+    the list."""
     tuple_order: int = Field(4, ge=1, le=MAX_ORDER)
     """The order of the tuple model."""
     target_tag_order: int = Field(5, ge=1, le=MAX_ORDER)
@@ -112,27 +121,11 @@ class TuningSettings(MertSettings):
     """The stack size while tuning. The weights serve every stack size."""
 
 
-class Pair(TextSettings):
-    source: Language
-    """The source language, such as `en` or `pt-BR`. By default, from a name such as `en-ja`."""
-    target: Language
-    """The target language."""
-    train: Annotated[list[Corpus], OneOrMore, Field(min_length=1)]
-    """A corpus to train on, or a list of them."""
-    dev: Corpus
-    """The corpus to tune on."""
-    test: Annotated[dict[SetName, Corpus], BeforeValidator(_named_sets)] = {}
-    """A corpus to score on, which is named `test`, or several by name."""
-    systems: Annotated[list[SystemName], OneOrMore, Distinct, Field(min_length=1)] = [
-        "baseline",
-        "neural",
-    ]
-    """The systems to build."""
+class SystemSettings(Settings):
+    """What a pair sets for all its systems, and each system may override."""
+
     monolingual: Annotated[list[str], OneOrMore] = []
     """Files of more target text for the language model, a sentence a line."""
-    gold: str | None = None
-    """The stem of tokenized pairs aligned by people: `gold` means `gold.en`, `gold.ja` and
-    `gold.align`. Crossings and alignment errors are measured on them, and nothing is learnt."""
     links: str | None = None
     """A file of `i-j` links for the training pairs' tokens, to use in place of every alignment."""
     trees: str | None = None
@@ -148,7 +141,6 @@ class Pair(TextSettings):
     target_parser: ParserSettings | None = None
     """A parser for the target, with the settings of `parser`. The target-tag model then reads its
     tags in place of induced classes."""
-    cleaning: CleaningSettings = CleaningSettings()
     parser: ParserSettings = ParserSettings()
     alignment: AlignmentSettings = AlignmentSettings()
     preordering: PreorderingSettings = PreorderingSettings()
@@ -166,15 +158,30 @@ class Pair(TextSettings):
     tuning: TuningSettings = TuningSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
 
-    def models(self, system: str) -> list[NgramModel]:
-        return self.ngrams.models.get(system, list(SYSTEMS[system].models))
 
-    def tags(self, system: str) -> Tags | None:
-        """Which source tags a system reads, if any."""
-        preorderer = SYSTEMS[system].preorderer
-        if SYSTEMS[system].graph != "patterns" and "source_tags" not in self.models(system):
-            return None
-        return "classes" if preorderer and not reads_trees(preorderer) else self.source_tags
+class OutsideSystem(Settings):
+    """Another tool's translations, which are scored beside ours."""
 
-    def needs_parser(self, system: str) -> bool:
-        return reads_trees(SYSTEMS[system].preorderer) or self.tags(system) not in (None, "classes")
+    output: Annotated[dict[Name, str], BeforeValidator(_named_outputs), Field(min_length=1)]
+
+
+class Pair(SystemSettings, TextSettings):
+    source: Language
+    """The source language, such as `en` or `pt-BR`. By default, from a name such as `en-ja`."""
+    target: Language
+    """The target language."""
+    train: Annotated[list[Corpus], OneOrMore, Field(min_length=1)]
+    """A corpus to train on, or a list of them."""
+    dev: Corpus
+    """The corpus to tune on."""
+    test: Annotated[dict[Name, Corpus], BeforeValidator(_named_sets)] = {}
+    """A corpus to score on, which is named `test`, or several by name."""
+    systems: Annotated[
+        dict[Name, dict[str, Any]], BeforeValidator(named_systems), Field(min_length=1)
+    ] = {"baseline": {}, "neural": {}}
+    """The [systems](systems.md) to build: a list of presets, or a mapping from a name to a `base`
+    and the settings that differ from it, or to another tool's `output`."""
+    gold: str | None = None
+    """The stem of tokenized pairs aligned by people: `gold` means `gold.en`, `gold.ja` and
+    `gold.align`. Crossings and alignment errors are measured on them, and nothing is learnt."""
+    cleaning: CleaningSettings = CleaningSettings()

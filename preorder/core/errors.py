@@ -11,4 +11,7 @@ class LineError(PreorderError):
     """A fault at a known line (counted from 1) of a file."""
 
     def __init__(self, path: Path | str, line: int, problem: str) -> None:
-        super().__init__(f"{path}, line {line}: {problem}")
+        super().__init__(path, line, problem)  # pickling calls this again with these
+
+    def __str__(self) -> str:
+        return "{}, line {}: {}".format(*self.args)

@@ -96,15 +96,29 @@ def finished(path: Path) -> Iterator[Path]:
     """Yield a scratch path to make a file or folder at; on success it replaces `path`."""
     draft = path.with_name(f".unfinished.{path.name}")
     path.parent.mkdir(parents=True, exist_ok=True)
-    _remove(draft)
+    remove(draft)
     try:
         yield draft
         if draft.is_dir() and path.is_dir():
             _refuse_foreign_folder(path)
-            _remove(path)
-        draft.replace(path)
+            _swap_in(draft, path)
+        else:
+            draft.replace(path)
     finally:
-        _remove(draft)
+        remove(draft)
+
+
+def _swap_in(draft: Path, path: Path) -> None:
+    """A folder cannot be renamed over another. Stopped halfway, this puts the old one back."""
+    replaced = path.with_name(f".replaced.{path.name}")
+    remove(replaced)
+    try:
+        path.rename(replaced)
+        draft.rename(path)
+    finally:
+        if not path.exists():
+            replaced.rename(path)
+    remove(replaced)
 
 
 def _refuse_foreign_folder(path: Path) -> None:
@@ -112,8 +126,8 @@ def _refuse_foreign_folder(path: Path) -> None:
         raise PreorderError(f"{path} holds files that preorder did not write: name a new folder")
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir():
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)

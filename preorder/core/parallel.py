@@ -27,6 +27,8 @@ def shard_rows(count: int, shard: int, shards: int) -> range:
     """One of some equal parts of `range(count)`."""
     if not 0 <= shard < shards:
         raise PreorderError(f"there is no shard {shard} of {shards}: shards count from 0")
+    if count < shards and shards > 1:
+        raise PreorderError(f"{count} sentences cannot be cut into {shards} parts: lower `shards`")
     return range(count * shard // shards, count * (shard + 1) // shards)
 
 

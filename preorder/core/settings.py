@@ -1,6 +1,10 @@
 """The base of every stage's settings."""
 
+from typing import Self, TypeVar
+
 from pydantic import BaseModel, ConfigDict
+
+Section = TypeVar("Section", bound=BaseModel)
 
 
 class Settings(BaseModel):
@@ -13,3 +17,15 @@ class Settings(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+    def only(self, *names: str) -> Self:
+        """These settings, with the default for every other."""
+        return type(self)(**{name: getattr(self, name) for name in names})
+
+    def without(self, *names: str) -> Self:
+        """The defaults in place of these settings."""
+        return self.only(*type(self).model_fields.keys() - set(names))
+
+    def within(self, base: type[Section]) -> Section:
+        """The part that a base class defines."""
+        return base(**{name: getattr(self, name) for name in base.model_fields})

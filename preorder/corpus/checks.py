@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,8 +13,8 @@ from preorder.corpus.languages import (
     missing_tokenizer,
     tokenizer_choice,
 )
-from preorder.corpus.reading import is_local, is_stem, read_columns, read_pairs, side_files
-from preorder.corpus.settings import Corpus, TextSettings
+from preorder.corpus.reading import corpus_format, is_local, side_files
+from preorder.corpus.settings import MIN_DEV_SENTENCES, MIN_PAIRS, Corpus, TextSettings
 
 _PINNED = re.compile(r"[A-Za-z0-9][\w.-]*==[\w.!+]+")
 
@@ -44,15 +43,22 @@ def problems(
     return list(dict.fromkeys(found))
 
 
-def check(train: Sequence[Corpus], sets: Sequence[Corpus], languages: Languages) -> None:
-    """Read the local corpora through, and refuse all that are unequal, undecodable or invalid."""
-    found: list[str] = []
-    for corpus in filter(is_local, train):
-        found += _refusal(lambda *where: deque(read_pairs(*where), 0), corpus, languages)
-    for corpus in filter(is_local, sets):
-        found += _refusal(read_columns, corpus, languages)
-    if found:
-        raise PreorderError("\n".join(dict.fromkeys(found)))
+def dev_size_problems(sentences: int) -> list[str]:
+    if sentences >= MIN_DEV_SENTENCES:
+        return []
+    return [
+        f"the dev set has {sentences} sentence{'s' * (sentences != 1)}, too few to tune on: "
+        f"{MIN_DEV_SENTENCES} is the least, and steady weights take hundreds"
+    ]
+
+
+def shard_problems(shards: int, pairs: int) -> list[str]:
+    if shards == 1 or pairs >= shards * MIN_PAIRS:
+        return []
+    return [
+        f"`shards: {shards}` would leave a shard under {MIN_PAIRS} of the {max(pairs, 0):,} "
+        "training pairs: lower it, best to one shard for each million pairs"
+    ]
 
 
 def _corpus_problems(corpus: Corpus, languages: Languages) -> Iterator[str]:
@@ -74,7 +80,7 @@ def _corpus_problems(corpus: Corpus, languages: Languages) -> Iterator[str]:
         for message in _refusal(side_files, corpus, languages, side)
     ]
     yield from missing
-    if not missing and is_stem(corpus, languages):
+    if not missing and not corpus_format(corpus, languages):
         (source,) = side_files(corpus, languages, "source")
         if [source] == side_files(corpus, languages, "target"):
             yield f"{source} would be both source and target: name a file for each language code"

@@ -8,9 +8,7 @@ import numpy as np
 from preorder.core.errors import PreorderError
 from preorder.core.text import Text
 from preorder.corpus.exclusions import sentence_key
-from preorder.corpus.settings import CleaningSettings
-
-MIN_PAIRS = 10
+from preorder.corpus.settings import MIN_PAIRS, CleaningSettings
 
 
 def clean(

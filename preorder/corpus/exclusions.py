@@ -2,7 +2,6 @@
 
 import hashlib
 import heapq
-import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -11,9 +10,9 @@ from pathlib import Path
 import regex
 
 from preorder.core.errors import PreorderError
-from preorder.core.files import finished, read_lines
+from preorder.core.files import read_lines
 from preorder.corpus.languages import Languages
-from preorder.corpus.reading import is_local, read_columns, read_pairs
+from preorder.corpus.reading import read_pairs
 from preorder.corpus.settings import Corpus
 
 _IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
@@ -30,40 +29,11 @@ def keys_of(lines: Iterable[str]) -> set[str]:
 
 
 def read_exclusions(path: Path | None, sets: Iterable[Path]) -> set[str]:
-    """The keys that `refresh_exclusions` has listed, and those of folders from `read-set`."""
+    """The keys listed in a file, and those of folders from `read-set`."""
     files = (file for folder in sets for file in folder.glob("*.txt"))
     return set(read_lines(path) if path else ()) | keys_of(
         chain.from_iterable(map(read_lines, files))
     )
-
-
-def corpus_lines(corpora: Sequence[Corpus], languages: Languages) -> Iterator[str]:
-    """Both sides' lines. Give downloads as `reading.fetched` makes them, even if not there yet."""
-    return (line for corpus in corpora for pair in read_pairs(corpus, languages) for line in pair)
-
-
-def refresh_exclusions(
-    path: Path, training: Iterable[str], sets: Sequence[Corpus], languages: Languages
-) -> None:
-    """List the keys of the local dev and test sets in `path`.
-
-    The file keeps its modification time unless the change concerns one of the `training` lines,
-    which are read only if there is a change.
-    """
-    columns = (column for s in filter(is_local, sets) for column in read_columns(s, languages))
-    keys = keys_of(chain.from_iterable(columns))
-    times = None
-    if path.exists():
-        changed = keys ^ set(read_lines(path))
-        if not changed:
-            return
-        if not _may_occur(changed, training):
-            before = path.stat()
-            times = (before.st_atime_ns, before.st_mtime_ns)
-    with finished(path) as draft:
-        draft.write_text("".join(f"{key}\n" for key in sorted(keys)), encoding="ascii")
-        if times:
-            os.utime(draft, ns=times)
 
 
 def hold_out(
@@ -91,10 +61,3 @@ def _distinct_pairs(
             if seen.isdisjoint(keys):
                 seen.update(keys)
                 yield keys[0], pair
-
-
-def _may_occur(keys: set[str], lines: Iterable[str]) -> bool:
-    try:
-        return not keys.isdisjoint(map(sentence_key, lines))
-    except PreorderError:  # not downloaded yet, or a fault that the corpus's own step reports
-        return True

@@ -2,24 +2,16 @@
 
 import glob
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import zip_longest
 from pathlib import Path
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import read_lines
-from preorder.corpus.formats.gettext import (
-    CATALOG_SUFFIXES,
-    catalogs_in,
-    read_catalog,
-    read_catalog_folder,
-)
 from preorder.corpus.formats.opening import format_suffix, uncompressed, visible_files
-from preorder.corpus.formats.tmx import read_tmx
-from preorder.corpus.formats.tsv import read_tsv
+from preorder.corpus.formats.registry import GETTEXT, Format, file_format
 from preorder.corpus.languages import Languages, Side, best_match
 from preorder.corpus.settings import Corpus
-
-_TABLE_SUFFIXES = (".tsv", ".tmx")
 
 
 def is_local(corpus: Corpus) -> bool:
@@ -32,17 +24,18 @@ def fetched(corpus: Corpus, folder: Path | str) -> Corpus:
     return Corpus(path=path, encoding=corpus.encoding, references=corpus.references)
 
 
-def is_stem(corpus: Corpus, languages: Languages) -> bool:
-    """Whether each side is a file of its own, which reads alike in any pair."""
-    return _is_stem(_locate(corpus, languages))
+def corpus_format(corpus: Corpus, languages: Languages) -> Format | None:
+    """None for a stem: each side is then a file of its own, which reads alike in any pair."""
+    return _format_at(_locate(corpus, languages))
 
 
 def side_files(corpus: Corpus, languages: Languages, side: Side) -> list[Path]:
     """The files that `read_side` reads."""
     path = _locate(corpus, languages)
-    if _is_stem(path):
+    if not _format_at(path):
         return [_stem_file(path, languages.of(side))]
     if path.is_dir():
+        catalogs_in = import_module(GETTEXT.module).catalogs_in
         return [file for language in languages for file in catalogs_in(path, language)]
     return [path]
 
@@ -50,23 +43,17 @@ def side_files(corpus: Corpus, languages: Languages, side: Side) -> list[Path]:
 def read_side(corpus: Corpus, languages: Languages, side: Side) -> Iterator[str]:
     """Yield a line for each pair."""
     path = _locate(corpus, languages)
-    if _is_stem(path):
+    if not _format_at(path):
         return read_lines(_stem_file(path, languages.of(side)), corpus.encoding)
     return (pair[side == "target"] for pair in read_pairs(corpus, languages))
 
 
 def read_pairs(corpus: Corpus, languages: Languages) -> Iterator[tuple[str, str]]:
     path = _locate(corpus, languages)
-    if _is_stem(path):
-        source, target = (_stem_file(path, language) for language in languages)
-        return _read_together(source, target, corpus.encoding)
-    if path.is_dir():
-        return read_catalog_folder(path, languages)
-    if format_suffix(path) == ".tsv":
-        return read_tsv(path, languages, corpus.encoding)
-    if format_suffix(path) == ".tmx":
-        return read_tmx(path, languages)
-    return read_catalog(path, languages)
+    if its_format := _format_at(path):
+        return its_format.read(path, languages, corpus.encoding)
+    source, target = (_stem_file(path, language) for language in languages)
+    return _read_together(source, target, corpus.encoding)
 
 
 def read_columns(corpus: Corpus, languages: Languages) -> list[list[str]]:
@@ -99,10 +86,8 @@ def _unequal(first: object, first_count: int, second: object, second_count: int)
     )
 
 
-def _is_stem(path: Path) -> bool:
-    if path.is_dir():
-        return False
-    return format_suffix(path) not in _TABLE_SUFFIXES + CATALOG_SUFFIXES
+def _format_at(path: Path) -> Format | None:
+    return GETTEXT if path.is_dir() else file_format(path)
 
 
 def _locate(corpus: Corpus, languages: Languages) -> Path:
@@ -111,13 +96,13 @@ def _locate(corpus: Corpus, languages: Languages) -> Path:
         raise PreorderError("this step reads local corpora: give a `path`")
     path = Path(str(corpus.path)).expanduser()
     if not path.is_dir():
-        if not _is_stem(path) and not path.exists():
+        if file_format(path) and not path.exists():
             raise PreorderError(f"{path} does not exist: check the corpus's path")
         return path
     files = visible_files(path)
-    if any(format_suffix(file) in CATALOG_SUFFIXES for file in files):
+    if any(file_format(file) is GETTEXT for file in files):
         return path
-    inside = {file for file in files if format_suffix(file) in _TABLE_SUFFIXES} | {
+    inside = {file for file in files if file_format(file)} | {
         uncompressed(file).with_suffix("")
         for file in files
         if best_match(languages.source, [format_suffix(file)[1:]], path)

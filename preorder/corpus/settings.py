@@ -1,10 +1,13 @@
 """Where text comes from, and how it is tokenized and cleaned."""
 
 from typing import Any, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
 from preorder.core.settings import Settings
+
+MIN_PAIRS, MIN_DEV_SENTENCES = 10, 5
 
 
 class Corpus(Settings):
@@ -32,6 +35,11 @@ class Corpus(Settings):
 
     references: list[str] = Field(default=[])
     """For a dev or test set: files of further reference translations, one line for each pair."""
+
+    @property
+    def file_name(self) -> str:
+        """The last part of `url`, if there is one."""
+        return urlsplit(self.url or "").path.rpartition("/")[2]
 
     @model_validator(mode="before")
     @classmethod
@@ -64,7 +72,7 @@ class TextSettings(Settings):
 
 
 class CleaningSettings(Settings):
-    """Which training pairs are dropped."""
+    """Which training pairs are dropped, and which corpora refused."""
 
     max_length: int = Field(80, ge=1, le=250)
     """Drop a pair with more tokens than this on either side."""
@@ -74,3 +82,7 @@ class CleaningSettings(Settings):
 
     drop_duplicates: bool = True
     """Keep only the first of identical pairs."""
+
+    check: bool = True
+    """Refuse a corpus whose sides look swapped, identical, out of step or in another language.
+    Set it to false to go on regardless."""

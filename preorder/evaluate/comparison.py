@@ -14,6 +14,7 @@ SIGNIFICANCE_LEVEL = 0.05
 def compare(scores: pd.DataFrame, speed: pd.DataFrame) -> pd.DataFrame:
     """A row for each cell, with its speed, `gain`, `significant` and `is_reference`."""
     table = scores[scores["main"] == 1].merge(speed, on=CELL, how="left")
+    table = table.astype({"mean": float, "p_value": float, "words_per_second": float})
     cells = [Cell.of(row) for row in table.to_dict("records")]
     references = [reference_cell(cell, cells) for cell in cells]
     means: dict[Cell | None, float] = dict(zip(cells, table["mean"], strict=True))
@@ -39,10 +40,13 @@ def gain_text(row: pd.Series) -> str:
 
 
 def comparison_lines(comparison: pd.DataFrame) -> Iterator[str]:
+    if comparison.empty:
+        yield "There are no scores: give a pair a `test` set to get some."
     for (pair, test, metric), group in comparison.groupby(["pair", "test", "metric"], sort=False):
         rows = [
             [
-                *(row["system"], row["distortion"], row["stack"], score_text(row), gain_text(row)),
+                *(row["system"], number(row["distortion"], "d"), number(row["stack"], "d")),
+                *(score_text(row), gain_text(row)),
                 *(number(row["crossings"], ".2f"), number(row["words_per_second"], ",.0f")),
             ]
             for _, row in group.iterrows()

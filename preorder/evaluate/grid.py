@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 BASELINE = "baseline"
 
+# Rows of the table of crossings that are no system's, and the row that takes its system's name.
+UNORDERED, TREE_ORACLE, PREORDERED = "none", "tree-oracle", "preordered"
+
 
 class Cell(NamedTuple):
     """One way to translate one test set. Each of its tuning runs gives a translation."""
@@ -12,12 +15,13 @@ class Cell(NamedTuple):
     pair: str
     system: str
     test: str
-    distortion: int
-    stack: int
+    distortion: int | None  # another tool's translation has neither
+    stack: int | None
 
     @staticmethod
     def of(record: Mapping[str, Any]) -> "Cell":
-        return Cell(*(record[field] for field in Cell._fields))
+        pair, system, test, *search = (record[field] for field in Cell._fields)
+        return Cell(pair, system, test, *(x if isinstance(x, int) else None for x in search))
 
     def sort_key(self) -> tuple:
         return self.pair, self.test, self.system != BASELINE, self

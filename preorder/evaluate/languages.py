@@ -1,5 +1,7 @@
 """How each target language is scored."""
 
+from collections.abc import Sequence
+
 from preorder.corpus.languages import base_language, tokenizer_choice
 from preorder.evaluate.settings import Metric
 
@@ -23,6 +25,10 @@ def is_unspaced(language: str) -> bool:
 def main_metric(language: str) -> Metric:
     """The metric that systems are tuned on and ranked by."""
     return "char-bleu" if is_unspaced(language) else "bleu"
+
+
+def ranking_metric(language: str, reported: Sequence[Metric]) -> Metric:
+    return main_metric(language) if main_metric(language) in reported else reported[0]
 
 
 def metric_tokenizer(language: str, pretokenized: bool = False) -> str:

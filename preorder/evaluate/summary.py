@@ -6,26 +6,32 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from preorder.core import storage
 from preorder.evaluate import tables
-from preorder.evaluate.grid import BASELINE, Cell, reference_cell, same_limit_cell
+from preorder.evaluate.grid import TREE_ORACLE, UNORDERED, Cell, reference_cell, same_limit_cell
+from preorder.evaluate.labels import Labelled, Trial
 from preorder.evaluate.settings import Metric
 from preorder.evaluate.significance import p_value
 
-Runs = dict[Cell, list[storage.Stored]]
+
+class Run(NamedTuple):
+    order: str | None
+    arrays: dict[str, np.ndarray]
+    details: dict[str, Any]
 
 
-def load_runs(scores: Iterable[Path]) -> Runs:
-    loaded = [storage.load(path, "scored translation") for path in scores]
+Runs = dict[Cell, list[Run]]
+
+
+def load_runs(trials: Iterable[Trial]) -> Runs:
     runs = defaultdict(list)
-    for run in sorted(loaded, key=lambda run: run.details["run"]):
-        runs[Cell.of(run.details)].append(run)
+    for trial in sorted(trials, key=lambda trial: trial.run):
+        runs[trial.cell].append(Run(trial.order, *storage.load(trial.scores, "scored translation")))
     return {cell: runs[cell] for cell in sorted(runs, key=Cell.sort_key)}
 
 
@@ -44,7 +50,6 @@ def score_table(runs: Runs, crossings: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for cell, own in runs.items():
         details = own[0].details
-        order = tables.UNORDERED if cell.system == BASELINE else cell.system
         for metric, signature in details["signatures"].items():
             values = [run.details["scores"][metric] for run in own]
             row = cell._asdict() | {
@@ -52,7 +57,7 @@ def score_table(runs: Runs, crossings: pd.DataFrame) -> pd.DataFrame:
                 "mean": statistics.fmean(values),
                 "std": statistics.stdev(values) if len(values) > 1 else 0.0,
                 "runs": len(values),
-                "crossings": held_out.get((cell.pair, order)),
+                "crossings": held_out.get((cell.pair, own[0].order)),
                 "signature": signature,
                 "main": int(metric == details["main_metric"]),
             }
@@ -60,12 +65,13 @@ def score_table(runs: Runs, crossings: pd.DataFrame) -> pd.DataFrame:
                 row["p_value"] = compare(metric, cell, reference_cell(cell, runs))
                 row["p_value_same_limit"] = compare(metric, cell, same_limit_cell(cell, runs))
             rows.append(row)
-    return pd.DataFrame(rows, columns=tables.SCORE_COLUMNS)
+    return tables.cell_table(rows, tables.SCORE_COLUMNS)
 
 
 def speed_table(runs: Runs) -> pd.DataFrame:
     rows: dict[Cell, dict[str, Any]] = {}
-    for cell, own in runs.items():
+    timed = {cell: own for cell, own in runs.items() if "seconds" in own[0].details}
+    for cell, own in timed.items():
         seconds = {step: sum(run.details["seconds"][step] for run in own) for step in tables.STEPS}
         total, words = sum(seconds.values()), sum(run.details["source_words"] for run in own)
         rows[cell] = cell._asdict() | {step: _ratio(seconds[step], total) for step in seconds}
@@ -73,19 +79,20 @@ def speed_table(runs: Runs) -> pd.DataFrame:
         hypotheses = sum(run.details["hypotheses"] for run in own)
         rows[cell]["hypotheses_per_word"] = _ratio(hypotheses, words)
     for cell, row in rows.items():
-        if reference := reference_cell(cell, runs):
+        if reference := reference_cell(cell, timed):
             row["speed_ratio"] = _ratio(
                 row["words_per_second"], rows[reference]["words_per_second"]
             )
-    return pd.DataFrame(rows.values(), columns=tables.SPEED_COLUMNS)
+    return tables.cell_table(rows.values(), tables.SPEED_COLUMNS)
 
 
-def crossing_table(files: Iterable[Path]) -> pd.DataFrame:
-    counts = {
-        (entry["pair"], entry["data"], entry["system"]): entry
-        for file in files
-        for entry in json.loads(file.read_bytes())
-    }
+def crossing_table(files: Iterable[Labelled]) -> pd.DataFrame:
+    counts: dict[tuple[str, str, str], dict[str, Any]] = {}
+    for file in sorted(files, key=lambda file: file.name):
+        for entry in json.loads(file.path.read_bytes()):
+            system = TREE_ORACLE if entry["system"] == TREE_ORACLE else file.name
+            labels = {"pair": file.pair, "system": system}
+            counts.setdefault((file.pair, entry["data"], system), entry | labels)
     rows = []
     for (pair, data, _), entry in counts.items():
         crossing, parallel = entry["crossing"], entry["parallel"]
@@ -93,7 +100,7 @@ def crossing_table(files: Iterable[Path]) -> pd.DataFrame:
             "crossings": _ratio(crossing, entry["words"]),
             "kendall_tau": _ratio(parallel - crossing, parallel + crossing),
         }
-        if unordered := counts.get((pair, data, tables.UNORDERED)):
+        if unordered := counts.get((pair, data, UNORDERED)):
             before = _ratio(unordered["crossing"], unordered["words"])
             row["share_left"] = _ratio(row["crossings"], before)
         rows.append(row)

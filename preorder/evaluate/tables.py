@@ -1,11 +1,13 @@
 """The tables in `results/`: their columns, and their form as TSV."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from preorder.core.files import finished
-from preorder.evaluate.grid import Cell
+from preorder.evaluate.grid import TREE_ORACLE, UNORDERED, Cell
 
 CELL = list(Cell._fields)
 STEPS = ["tokenizing", "parsing", "preordering", "decoding"]
@@ -21,9 +23,12 @@ CROSSING_COLUMNS = [
     *("crossings", "share_left", "kendall_tau", "alignment_error"),
 ]
 
-UNORDERED, TREE_ORACLE = "none", "tree-oracle"  # "systems" that only the crossings table has
-
 _NAMES = ["pair", "system", "test", "data", "metric", "signature"]
+_SEARCH = {"distortion": "Int64", "stack": "Int64"}  # whole numbers that may be missing
+
+
+def cell_table(rows: Iterable[Mapping[str, Any]], columns: list[str]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows), columns=columns).astype(_SEARCH)
 
 
 def in_order_of_systems(crossings: pd.DataFrame) -> pd.DataFrame:
@@ -40,5 +45,5 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 def read_table(path: Path) -> pd.DataFrame:
     """Only an empty field is missing: `null`, `NA` and `007` are names."""
-    names = dict.fromkeys(_NAMES, str)
-    return pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
+    types: dict[str, Any] = dict.fromkeys(_NAMES, str) | _SEARCH
+    return pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])

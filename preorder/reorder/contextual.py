@@ -8,7 +8,6 @@ never depends on its batch.
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from preorder.core import storage
 from preorder.core.parallel import chunks, map_in_order
@@ -47,7 +46,6 @@ class ContextualModel:
         self._embeddings = weights["embedding.weight"]
         self._layers = [_Layer(part(weights, f"layers.{layer}")) for layer in range(depth)]
         self._roles = Linear.named(weights, "roles")
-        threadpool_limits(1, "blas")  # threads share out the sentences instead
 
     def word_pair_gains(self, source: Source, rows: range) -> Ragged:
         """The crossings that inverting two words should save, as in `crossings.word_pair_gains`."""

@@ -11,12 +11,15 @@ _SETUP = ["system", "distortion", "stack"]
 
 
 def with_advice(comparison: pd.DataFrame) -> pd.DataFrame:
-    """Add `is_advised` to one pair's rows: true for one setup, in each test set."""
+    """Add `is_advised` to one pair's rows: true for one setup of ours, in each test set."""
+    if comparison["distortion"].isna().all():
+        return comparison.assign(is_advised=False)
     setups = comparison.groupby(_SETUP)[["mean", "words_per_second"]].mean()
     quality = setups["mean"] * direction(comparison["metric"].iloc[0])
     near_best = setups[quality >= quality.max() - TOLERANCE * abs(quality.max())]
     chosen = near_best["words_per_second"].fillna(0).idxmax()
-    return comparison.assign(is_advised=comparison.set_index(_SETUP).index.isin([chosen]))
+    is_chosen = (comparison[_SETUP] == list(chosen)).fillna(False).all(axis="columns")
+    return comparison.assign(is_advised=is_chosen)
 
 
 def direction(metric: str) -> int:

@@ -1,9 +1,11 @@
 """Time and memory by stage, from the last line of each job's log."""
 
 import re
-from pathlib import Path
+from collections.abc import Iterable
 
 import pandas as pd
+
+from preorder.evaluate.labels import Labelled
 
 SHARED = ""  # in place of a pair's name
 
@@ -12,17 +14,12 @@ _FINISHED = re.compile(
 )
 
 
-def stage_costs(logs: Path) -> pd.DataFrame:
-    """A row for each pair and stage, costliest first. Jobs that did not finish are left out.
-
-    Logs are at `<stage>/<key>...`. A key is a pair's name if a folder beside `logs` has that name.
-    """
+def stage_costs(logs: Iterable[Labelled]) -> pd.DataFrame:
+    """A row for each pair and stage, costliest first. Jobs that did not finish are left out."""
     jobs = []
-    for log in sorted(logs.glob("*/**/*.log")):
-        stage, key, *_ = log.relative_to(logs).with_suffix("").parts
-        if finished := _FINISHED.search(log.read_bytes()):
-            pair = key if (logs.parent / key).is_dir() else SHARED
-            jobs.append([pair, stage, *map(float, finished.groups())])
+    for log in logs:
+        if log.path.exists() and (finished := _FINISHED.search(log.path.read_bytes())):
+            jobs.append([log.pair, log.name, *map(float, finished.groups())])
     table = pd.DataFrame(jobs, columns=["pair", "stage", "seconds", "cpu_seconds", "megabytes"])
     totals = table.groupby(["pair", "stage"], as_index=False).agg(
         jobs=("seconds", "size"),

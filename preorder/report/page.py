@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from preorder.core.files import read_lines
 from preorder.evaluate import tables
 from preorder.evaluate.comparison import SIGNIFICANCE_LEVEL, number
 from preorder.evaluate.grid import Cell
+from preorder.evaluate.labels import Labelled, Trial
 from preorder.report import advice, charts, costs
 from preorder.report.palette import Palette
 from preorder.report.sentences import first_runs, packed_sentences
@@ -28,22 +30,25 @@ class Findings:
     scores: pd.DataFrame
     comparison: pd.DataFrame
     crossings: pd.DataFrame
-    translations: Sequence[Path]
-    sets: Sequence[Path]  # each at <pair>/sets/<name>
-    tunings: Sequence[Path]
-    cleaning: Sequence[Path]  # each at <pair>/corpus/cleaning.tsv
-    rules: Sequence[Path]  # each at <pair>/<system>-<round>/preorderer/rules.txt
-    logs: Path
+    trials: Sequence[Trial]
+    sets: Sequence[Labelled]
+    tunings: Sequence[Labelled]
+    cleaning: Sequence[Labelled]
+    rules: Sequence[Labelled]
+    logs: Sequence[Labelled]
 
 
 def render(findings: Findings) -> str:
     comparison, crossings = findings.comparison, findings.crossings
-    tunings = [json.loads(path.read_bytes()) for path in findings.tunings]
+    tunings = [
+        json.loads(file.path.read_bytes()) | {"pair": file.pair, "system": file.name}
+        for file in findings.tunings
+    ]
     palette = Palette(
         [*comparison["system"], *crossings["system"], *(each["system"] for each in tunings)],
-        [*comparison["distortion"], *(each["distortion"] for each in tunings)],
+        [*comparison["distortion"].dropna(), *(each["distortion"] for each in tunings)],
     )
-    stages, outputs = costs.stage_costs(findings.logs), first_runs(findings.translations)
+    stages, outputs = costs.stage_costs(findings.logs), first_runs(findings.trials)
 
     def pair(name: str) -> dict[str, Any]:
         rows = advice.with_advice(_of(name, comparison))
@@ -56,16 +61,17 @@ def render(findings: Findings) -> str:
             "tuning_chart": own_tunings and charts.tuning_curves(own_tunings, palette),
             "weights": pd.DataFrame(_weights(each["weights"]) for each in own_tunings).T,
             "stages": _of(name, stages).to_dict("records"),
-            "cleaning": [_cleaning(path) for path in _under(name, findings.cleaning, 1)],
-            "rules": [_rules(path) for path in _under(name, findings.rules, 2)],
-            "sentences": packed_sentences(rows, _under(name, findings.sets, 1), outputs),
+            "cleaning": [_cleaning(file.path) for file in _under(name, findings.cleaning)],
+            "rules": list(map(_rules, _under(name, findings.rules))),
+            "sentences": packed_sentences(rows, _under(name, findings.sets), outputs),
         }
 
     held_out = crossings[crossings["data"] == "held-out"]
     worst_first = held_out.groupby("system")["crossings"].mean().sort_values(ascending=False).index
+    names = [*(file.pair for file in findings.cleaning), *comparison["pair"]]
     template = _environment().get_template("report.html")
     return template.render(
-        pairs=[pair(name) for name in comparison["pair"].unique()],
+        pairs=list(map(pair, dict.fromkeys(names))),
         palette=palette,
         crossings=crossings,
         crossing_systems=worst_first,
@@ -77,14 +83,18 @@ def render(findings: Findings) -> str:
 def _test(rows: pd.DataFrame, scores: pd.DataFrame, palette: Palette) -> dict[str, Any]:
     """One test set's rows, each with its `others`: the means of the metrics but the main one."""
     own = scores.merge(rows[tables.CELL])
-    others = own[own["main"] == 0].groupby(tables.CELL, sort=False)
-    means = {cell: dict(zip(x["metric"], x["mean"], strict=True)) for cell, x in others}
+    others = own[own["main"] == 0]
+    means: dict[Cell, dict[str, float]] = defaultdict(dict)
+    for other in others.to_dict("records"):
+        means[Cell.of(other)][other["metric"]] = other["mean"]
+    timed = rows.dropna(subset="words_per_second")
     records = rows.to_dict("records")
     return {
         "name": records[0]["test"],
-        "rows": [row | {"others": means.get(Cell.of(row), {})} for row in records],
+        "rows": [row | {"others": means[Cell.of(row)]} for row in records],
+        "others": list(others["metric"].unique()),
         "signatures": dict(zip(own["metric"], own["signature"], strict=True)),
-        "chart": charts.quality_against_speed(rows, palette),
+        "chart": len(timed) and charts.quality_against_speed(timed, palette),
     }
 
 
@@ -100,17 +110,17 @@ def _cleaning(path: Path) -> dict[str, int]:
     return dict(tables.read_table(path).itertuples(index=False))
 
 
-def _rules(path: Path) -> dict[str, Any]:
-    lines = list(read_lines(path))
-    return {"name": path.parents[1].name, "count": len(lines), "lines": lines[:_MOST_RULES]}
+def _rules(file: Labelled) -> dict[str, Any]:
+    lines = list(read_lines(file.path))
+    return {"name": file.name, "count": len(lines), "lines": lines[:_MOST_RULES]}
 
 
 def _of(pair: str, table: pd.DataFrame) -> pd.DataFrame:
     return table[table["pair"] == pair]
 
 
-def _under(pair: str, paths: Sequence[Path], level: int) -> list[Path]:
-    return [path for path in paths if path.absolute().parents[level].name == pair]
+def _under(pair: str, files: Sequence[Labelled]) -> list[Labelled]:
+    return [file for file in files if file.pair == pair]
 
 
 def _environment() -> jinja2.Environment:

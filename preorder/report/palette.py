@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple
 
-from preorder.evaluate.grid import BASELINE
-from preorder.evaluate.tables import TREE_ORACLE, UNORDERED
+from preorder.evaluate.grid import BASELINE, TREE_ORACLE, UNORDERED
 
 # Mid tones, which show on white and on black alike.
 GREY = "#8a919c"

@@ -16,9 +16,11 @@ from preorder.evaluate.tables import in_order_of_systems
 Rows = list[list[str]]  # the first is the header
 
 _SERIES = ["pair", "test", "system", "distortion"]  # its rows differ in stack size
+_NO_SEARCH = -1  # stands for the limit and stack of another tool's translation
 
 
 def write_paper_tables(folder: Path, comparison: pd.DataFrame, crossings: pd.DataFrame) -> None:
+    comparison = comparison.fillna({"distortion": _NO_SEARCH, "stack": _NO_SEARCH})
     by_stack = comparison.sort_values("stack", kind="stable").groupby(_SERIES)
     comparison = comparison.assign(
         loss=comparison["mean"] - by_stack["mean"].transform("last"),
@@ -48,7 +50,8 @@ def _score_rows(comparison: pd.DataFrame, describe: Callable[[pd.Series], str]) 
         cells = {columns[index]: describe(row) for index, row in groups[setup].iterrows()}
         ratios = groups[setup]["speed_ratio"].dropna()
         speed = f"{statistics.geometric_mean(ratios):.1f}x" if len(ratios) else ""
-        rows.append([*map(str, setup), speed, *(cells.get(name, "") for name in columns.unique())])
+        labels = ("" if part == _NO_SEARCH else str(part) for part in setup)
+        rows.append([*labels, speed, *(cells.get(name, "") for name in columns.unique())])
     return rows
 
 

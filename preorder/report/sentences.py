@@ -4,29 +4,24 @@ import base64
 import gzip
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from preorder.evaluate.grid import Cell
+from preorder.evaluate.labels import Labelled, Trial
 from preorder.evaluate.stored import load_set, load_translation
 
 Outputs = dict[Cell, list[str]]
 
 
-def first_runs(translations: Sequence[Path]) -> Outputs:
+def first_runs(trials: Sequence[Trial]) -> Outputs:
     """The first tuning run's lines, for each cell."""
-    runs: dict[Cell, int] = {}
-    outputs = {}
-    for lines, details in map(load_translation, translations):
-        cell = Cell.of(details)
-        if cell not in runs or details["run"] < runs[cell]:
-            runs[cell], outputs[cell] = details["run"], lines
-    return outputs
+    firsts = {trial.cell: trial for trial in sorted(trials, key=lambda trial: -trial.run)}
+    return {cell: load_translation(trial.translation).lines for cell, trial in firsts.items()}
 
 
-def packed_sentences(comparison: pd.DataFrame, sets: Sequence[Path], outputs: Outputs) -> str:
+def packed_sentences(comparison: pd.DataFrame, sets: Sequence[Labelled], outputs: Outputs) -> str:
     """One pair's test sets and translations, as gzipped JSON in Base64; empty if it has none."""
     tests = []
     for folder in sets:
@@ -39,9 +34,9 @@ def packed_sentences(comparison: pd.DataFrame, sets: Sequence[Path], outputs: Ou
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
 
 
-def _test(folder: Path, systems: list[dict[str, Any]], outputs: Outputs) -> dict[str, Any]:
+def _test(folder: Labelled, systems: list[dict[str, Any]], outputs: Outputs) -> dict[str, Any]:
     """A sentence's translations are kept together: gzip only finds repeats that are close by."""
-    sources, references = load_set(folder)
+    sources, references = load_set(folder.path)
     translations = zip(*(outputs[Cell.of(row)] for row in systems), strict=True)
     places = range(len(systems))
     left = max(places, key=lambda place: systems[place]["is_reference"])
@@ -51,8 +46,14 @@ def _test(folder: Path, systems: list[dict[str, Any]], outputs: Outputs) -> dict
     )
     return {
         "name": folder.name,
-        "systems": ["{system}, limit {distortion}, stack {stack}".format(**x) for x in systems],
+        "systems": [_setup(Cell.of(row)) for row in systems],
         "left": left,
         "right": right,
         "sentences": list(zip(sources, zip(*references, strict=True), translations, strict=True)),
     }
+
+
+def _setup(cell: Cell) -> str:
+    if cell.stack is None:
+        return cell.system
+    return f"{cell.system}, limit {cell.distortion}, stack {cell.stack}"

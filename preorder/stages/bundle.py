@@ -1,17 +1,12 @@
 """The `bundle` step."""
 
-import hashlib
 import json
-from importlib.metadata import version
 from pathlib import Path
 
-from preorder import __version__
 from preorder.core import storage
 from preorder.decode.settings import SearchSettings
 from preorder.model import folder
 from preorder.reorder.settings import GraphSettings
-
-_LIBRARIES = ("numba", "numpy", "sacremoses", "stanza", "torch")
 
 
 def run(
@@ -31,8 +26,7 @@ def run(
     classes: Path | None = None,
     patterns: Path | None = None,
     search: SearchSettings = SearchSettings(),
-    settings: str = "{}",
-    corpora: tuple[Path, ...] = (),
+    provenance: str = "{}",
 ) -> None:
     """Gather a system's parts into a model folder that can be copied anywhere.
 
@@ -64,24 +58,17 @@ def run(
         The source's word classes, if they are its tags.
     patterns
         Reordering patterns, from `extract-patterns`.
-    settings
-        The settings that the system was built with, as JSON, for the record.
-    corpora
-        The files that it was built from, whose checksums are recorded.
+    provenance
+        The settings, versions and inputs that it was built from, as JSON, for the record.
     """
     runs = sorted((json.loads(path.read_bytes()) for path in tunings), key=lambda run: run["bleu"])
     weights = {run["distortion"]: run["weights"] for run in runs}
-    provenance = {
-        "settings": json.loads(settings),
-        "versions": {"preorder": __version__} | {name: version(name) for name in _LIBRARIES},
-        "inputs": [{"name": path.name, "sha256": _sha256(path)} for path in corpora],
-    }
     description = folder.Description(
         preorderer=name,
         graph=graph,
         search=search,
         weights=dict(sorted(weights.items())),
-        provenance=provenance,
+        provenance=json.loads(provenance),
     )
     parts = {
         folder.TEXT: text,
@@ -99,8 +86,3 @@ def run(
         for part, path in parts.items():
             if path:
                 storage.copy(path, model / part)
-
-
-def _sha256(path: Path) -> str:
-    with (path / storage.MANIFEST if path.is_dir() else path).open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -5,6 +5,7 @@ from pathlib import Path
 from preorder.core.files import write_json
 from preorder.core.links import load_links
 from preorder.core.orders import load_orders
+from preorder.evaluate.grid import PREORDERED
 from preorder.reorder.crossings import held_out_rows
 from preorder.reorder.judging import crossing_rows
 from preorder.reorder.stored import load_source
@@ -18,8 +19,6 @@ def run(
     order: Path | None = None,
     trees: Path | None = None,
     rows: Path | None = None,
-    pair: str = "",
-    system: str = "",
 ) -> None:
     """Count crossing links on the training pairs that no preorderer has learnt from.
 
@@ -37,13 +36,9 @@ def run(
         The parsed source, to count the best order that the trees allow too.
     rows
         The rows of the parsed text that cleaning kept.
-    pair
-        A label for the result.
-    system
-        A label for the result.
     """
     whole = load_source(source, trees, rows)
     held_out = held_out_rows(len(whole))
-    orders = {system: load_orders(order).take(held_out)} if order else {}
+    orders = {PREORDERED: load_orders(order).take(held_out)} if order else {}
     counts = crossing_rows(whole.take(held_out), load_links(links).take(held_out), orders)
-    write_json(output, [{"pair": pair, "data": "held-out", **row} for row in counts])
+    write_json(output, [{"data": "held-out", **row} for row in counts])

@@ -15,6 +15,7 @@ from preorder.core.orders import load_orders
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.corpus.spacing import without_joiner
+from preorder.evaluate.grid import PREORDERED
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
 from preorder.model.reorderer import Reorderer
 from preorder.reorder.interface import Source
@@ -35,8 +36,6 @@ def run(
     order: Path | None = None,
     aligner: AlignerSettings = AlignerSettings(),
     heuristic: Heuristic = "grow-diag-final-and",
-    pair: str = "",
-    system: str = "",
     threads: int | None = None,
 ) -> None:
     """Count crossings on gold links, and the error rate of a system's own alignment.
@@ -67,10 +66,6 @@ def run(
         The training corpus's orders, from `reorder-corpus`.
     heuristic
         How the two directions are merged.
-    pair
-        A label for the result.
-    system
-        A label for the result.
     threads
         The most threads to use; all CPUs by default.
     """
@@ -89,7 +84,7 @@ def run(
     batch = Batch.read(reorderer.processor, [lines[row] for row in usable], pretokenized=True)
     trees = reorderer.parse(batch)
     orders = reorderer.piece_orders(batch, trees)
-    counts = crossing_rows(Source(batch.words, trees), sure, {system: orders} if name else {})
+    counts = crossing_rows(Source(batch.words, trees), sure, {PREORDERED: orders} if name else {})
 
     sources, targets = Text.load(source), Text.load(target)
     targets = targets.respell(map(without_joiner, targets.vocabulary.words))
@@ -104,4 +99,4 @@ def run(
     found = symmetrize(directions, heuristic, all_orders, reorderer.threads)
     quality = alignment_quality(found.take(range(len(usable))), sure, possible)
     counts[0]["alignment_error"] = quality.error_rate
-    write_json(output, [{"pair": pair, "data": "gold", **row} for row in counts])
+    write_json(output, [{"data": "gold", **row} for row in counts])

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from preorder.core.parallel import shard_rows, usable_threads
-from preorder.core.text import Text
+from preorder.corpus.tokenized import TokenizedText
 from preorder.syntax.parser import MAX_LENGTH, load_parser
 
 
@@ -40,10 +40,13 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    whole = Text.load(tokens)
-    text = whole.take(shard_rows(len(whole), shard, shards))
+    whole = TokenizedText.load(tokens)
+    part = whole.take(shard_rows(len(whole.text), shard, shards))
+    text, glued = part.text, part.text.sentences.with_values(part.glued)
     if too_long := (text.sentences.lengths > max_length).sum():
         message = "%d sentences have more than %d tokens and get flat trees"
         logging.getLogger(__name__).info(message, too_long, max_length)
-    trees = load_parser(parser, gpu).parse(text, usable_threads(threads), max_length, progress=True)
+    trees = load_parser(parser, gpu).parse(
+        text, usable_threads(threads), max_length, progress=True, glued=glued
+    )
     trees.save(output, text)

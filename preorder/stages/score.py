@@ -7,9 +7,9 @@ import numpy as np
 
 from preorder.core import storage
 from preorder.core.errors import PreorderError
-from preorder.evaluate.languages import main_metric
+from preorder.evaluate.languages import ranking_metric
 from preorder.evaluate.metrics import Scorer, score
-from preorder.evaluate.settings import EvaluationSettings
+from preorder.evaluate.settings import EvaluationSettings, Metric
 from preorder.evaluate.stored import load_set, load_translation
 
 
@@ -21,6 +21,7 @@ def run(
     output: Path,
     pretokenized: bool = False,
     settings: EvaluationSettings = EvaluationSettings(),
+    main: Metric | None = None,
 ) -> None:
     """Score the translation of a test set.
 
@@ -38,6 +39,8 @@ def run(
         Take the words as they are spaced.
     settings
         The metrics.
+    main
+        The one of them that ranks systems. By default, the language's.
     """
     lines, details = load_translation(translation)
     test = load_set(references)
@@ -54,6 +57,6 @@ def run(
         statistics[metric], signatures[metric] = scorer.measure(metric, lines)
         scores[metric] = score(metric, statistics[metric].sum(axis=0))
         logging.getLogger(__name__).info("%s %.2f (%s)", metric, scores[metric], signatures[metric])
-    main = main_metric(language) if main_metric(language) in scores else settings.metrics[0]
+    main = main or ranking_metric(language, settings.metrics)
     details |= {"main_metric": main, "scores": scores, "signatures": signatures}
     storage.save(output, "scored translation", statistics, details)

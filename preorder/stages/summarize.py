@@ -5,13 +5,14 @@ from pathlib import Path
 from preorder.core.files import write_lines
 from preorder.evaluate import summary
 from preorder.evaluate.comparison import compare, comparison_lines
+from preorder.evaluate.labels import Labelled, Trial
 from preorder.evaluate.tables import write_table
 
 
 def run(
     *,
-    scores: list[Path],
-    crossings: list[Path] | None = None,
+    trials: list[Trial] | None = None,
+    crossings: list[Labelled] | None = None,
     output: Path,
     speed_table: Path,
     crossings_table: Path,
@@ -21,10 +22,10 @@ def run(
 
     Parameters
     ----------
-    scores
-        Folders from `score`.
+    trials
+        The folders from `score`, each with its place in the experiment.
     crossings
-        JSON files that count each word order's crossing and parallel links.
+        JSON files of crossing and parallel links, each under its word order's name.
     output
         The table of scores to write.
     speed_table
@@ -34,7 +35,7 @@ def run(
     comparison
         The short comparison to write, as plain text.
     """
-    runs = summary.load_runs(scores)
+    runs = summary.load_runs(trials or [])
     crossing_rows = summary.crossing_table(crossings or [])
     score_rows, speed_rows = summary.score_table(runs, crossing_rows), summary.speed_table(runs)
     write_table(output, score_rows)

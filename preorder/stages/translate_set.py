@@ -33,7 +33,6 @@ def run(
     target_tags: Path | None = None,
     source_tags: Path | None = None,
     patterns: Path | None = None,
-    test: str = "",
     search: SearchSettings = SearchSettings(),
     threads: int | None = None,
 ) -> None:
@@ -63,8 +62,6 @@ def run(
         The result of `tune`.
     output
         The folder to make, with translation.txt.
-    test
-        A label for the result.
     threads
         The most threads to use; all CPUs by default.
     """
@@ -83,8 +80,8 @@ def run(
     translations, drafts = translator.translate_graphs(batch, inputs)
     stopwatch.lap("decoding")
 
-    details = {name: tuned[name] for name in ("pair", "system", "run")} | {
-        "test": test,
+    details = {
+        "run": tuned["run"],
         "distortion": search.distortion_limit,
         "stack": search.stack_size,
         "source_words": len(batch.words.sentences.values),

@@ -30,8 +30,6 @@ def run(
     tuples: Path | None = None,
     target_tags: Path | None = None,
     source_tags: Path | None = None,
-    pair: str = "",
-    system: str = "",
     run: int = 1,
     search: SearchSettings = SearchSettings(),
     settings: MertSettings = MertSettings(),
@@ -59,10 +57,6 @@ def run(
         The source-tag model, if any.
     output
         The JSON file for the best weights that were decoded, and for every iteration's.
-    pair
-        A label for the result.
-    system
-        A label for the result.
     run
         The number of this tuning run, which varies the seed.
     threads
@@ -80,5 +74,5 @@ def run(
         trials = mert(decode, to_vector(models.flat_weights()), settings, run, threads, resume)
         named = [{"bleu": trial.bleu, "weights": to_named(trial.weights)} for trial in trials]
         best = named[max(range(len(trials)), key=lambda index: trials[index].bleu)]
-        labels = {"pair": pair, "system": system, "distortion": search.distortion_limit, "run": run}
-        write_json(output, {**labels, "metric": metric, **best, "trials": named})
+        setup = {"distortion": search.distortion_limit, "run": run, "metric": metric}
+        write_json(output, {**setup, **best, "trials": named})

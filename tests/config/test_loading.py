@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from preorder.config.loading import load_pairs
+from preorder.config.loading import load_studies
 from preorder.config.locations import SHIPPED
 from preorder.config.reference import reference_page
 from preorder.core.errors import PreorderError
@@ -10,7 +10,7 @@ CORPORA = "train: train, dev: dev"
 
 
 def pairs(text, check_files=False):
-    return load_pairs(yaml.safe_load(text), check_files)
+    return {name: x.pair for name, x in load_studies(yaml.safe_load(text), check_files).items()}
 
 
 def test_a_pairs_own_settings_override_shared_ones_key_by_key():
@@ -61,7 +61,7 @@ def test_all_mistakes_are_listed_at_once_with_their_fixes(tmp_path, monkeypatch)
         "pairs.de-en.lm.ordr: there is no such setting. Did you mean `order`?",
         "pairs.de-en: train.de does not exist",
         "pairs.de-en: parser.model: compact parses 'en', not 'de'",
-        "pairs.en-ja.systems: there is no system 'nueral': choose from baseline",
+        "pairs.en-ja.systems.nueral: there is no system 'nueral': choose from baseline",
         "pairs.en-ja.tuning.runs: it should be greater than or equal to 1, not 0",
         "pairs.mine.source: give this language's code",
         "pairs.mine.train: give a corpus",
@@ -90,4 +90,4 @@ def test_a_repeated_key_is_refused_with_its_lines(tmp_path):
     file = tmp_path / "config.yaml"
     file.write_text(f"pairs:\n  en-ja: {{{CORPORA}}}\n  en-ja: {{{CORPORA}}}\n")
     with pytest.raises(PreorderError, match="line 3: `en-ja` is on line 2 too"):
-        load_pairs(yaml.safe_load(file.read_text()), check_files=False, origins=[file])
+        load_studies(yaml.safe_load(file.read_text()), check_files=False, origins=[file])

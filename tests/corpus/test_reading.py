@@ -9,7 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from preorder.core.errors import PreorderError
-from preorder.corpus.checks import check, problems
+from preorder.corpus.checks import problems
 from preorder.corpus.languages import Languages
 from preorder.corpus.reading import read_pairs, read_side, side_files
 from preorder.corpus.settings import Corpus, TextSettings
@@ -161,9 +161,9 @@ def test_bad_files_are_named(tmp_path, name, content, message):
     ],
     ids=["longer", "shorter", "latin-1", "utf-16", "binary", "huge line"],
 )
-def test_check_refuses(write_corpus, english, message):
+def test_unreadable_sides_are_refused(write_corpus, english, message):
     with pytest.raises(PreorderError, match=message):
-        check([write_corpus("a", en=english, es=["x", "y"])], [], EN_ES)
+        list(read_pairs(write_corpus("a", en=english, es=["x", "y"]), EN_ES))
 
 
 def test_encoding_setting(write_corpus):

@@ -1,6 +1,5 @@
 import gzip
 import hashlib
-import os
 import shutil
 import zipfile
 from functools import partial
@@ -10,9 +9,9 @@ from threading import Thread
 import pytest
 
 from preorder.core.errors import PreorderError
-from preorder.core.files import read_lines
+from preorder.core.files import read_lines, write_lines
 from preorder.core.text import Text
-from preorder.corpus.exclusions import corpus_lines, refresh_exclusions, sentence_key
+from preorder.corpus.exclusions import keys_of
 from preorder.corpus.languages import Languages
 from preorder.corpus.reading import fetched, read_pairs
 from preorder.corpus.rows import load_rows
@@ -56,8 +55,7 @@ def test_dropped_pairs_are_counted(write_corpus, tmp_path):
     ]
     english, spanish = zip(*faulty, strict=True)
     corpus = write_corpus("a", en=[*ENGLISH, *english], es=[*SPANISH, *spanish])
-    test = write_corpus("test", en=["See you later!", ""], es=["¡Hasta luego!", ""])
-    refresh_exclusions(tmp_path / "keys", corpus_lines([corpus], EN_ES), [test], EN_ES)
+    write_lines(tmp_path / "keys", keys_of(["See you later!", "", "¡Hasta luego!"]))
     read_set.run(corpus=write_corpus("dev", en=["Held"], es=["x"]), output=tmp_path / "d", **CODES)
     folder = build(corpus, tmp_path, exclusions=tmp_path / "keys", sets=(tmp_path / "d",))
     assert dict(line.split("\t") for line in read_lines(folder / "cleaning.tsv")) == {
@@ -88,25 +86,6 @@ def test_processes_do_not_change_the_bytes(tmp_path, monkeypatch):
     monkeypatch.setattr("preorder.corpus.tokenized._BATCH_LINES", 7)
     tokenize_lines(ENGLISH, "en", settings, processes=2).save(tmp_path / "2")
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
-
-
-def test_exclusions_look_new_only_when_training_changes(write_corpus, tmp_path):
-    train, keys = [write_corpus("a", en=ENGLISH, es=SPANISH)], tmp_path / "keys"
-    apart = write_corpus("apart", en=["new"], es=["nuevo"])
-    overlapping = write_corpus("overlapping", en=[ENGLISH[3].upper()], es=["x"])
-
-    def looks_new(train, sets):
-        os.utime(keys, (1000, 1000))
-        refresh_exclusions(keys, corpus_lines(train, EN_ES), sets, EN_ES)
-        return keys.stat().st_mtime != 1000
-
-    refresh_exclusions(keys, corpus_lines(train, EN_ES), [], EN_ES)
-    assert not looks_new(train, [apart, Corpus(holdout=2)])
-    assert sentence_key("New!") in read_lines(keys)
-    assert looks_new(train, [apart, overlapping])
-    assert not looks_new(train, [overlapping, apart])
-    assert looks_new(train, [apart])
-    assert looks_new([Corpus(path=str(tmp_path / "not downloaded"))], [])
 
 
 def test_sets_keep_their_lines(write_corpus, tmp_path):

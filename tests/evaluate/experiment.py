@@ -5,6 +5,7 @@ import random
 
 from preorder.core import storage
 from preorder.core.files import write_lines
+from preorder.evaluate.labels import Labelled, Trial
 from preorder.stages import score, summarize
 
 
@@ -40,12 +41,11 @@ def make_set(path, *references, sources=None):
     return path
 
 
-def make_translation(root, lines, decoding=3.0, **details):
-    cell = {"pair": "en-es", "system": "baseline", "test": "test", "distortion": 10, "stack": 50}
-    details = cell | {"run": 1} | details
+def make_translation(root, lines, decoding=3.0):
+    """With no time for decoding, it is another tool's."""
     path = root / "translations" / str(len(list(root.glob("translations/*"))))
     seconds = {"tokenizing": 0.25, "parsing": 0.5, "preordering": 0.25, "decoding": decoding}
-    details |= {"source_words": 1000, "hypotheses": 5000, "seconds": seconds}
+    details = {"source_words": 1000, "hypotheses": 5000, "seconds": seconds} if decoding else {}
     with storage.new_folder(path, "translation", details) as folder:
         write_lines(folder / "translation.txt", lines)
     return path
@@ -57,17 +57,30 @@ def scored(translation, references, language="es", **options):
     return output
 
 
+def make_trial(translation, references, **labels):
+    cell = {"pair": "en-es", "system": "baseline", "test": "test", "distortion": 10, "stack": 50}
+    labels = cell | {"run": 1} | labels
+    order = "none" if labels["system"] == "baseline" else labels["system"]
+    paths = {"translation": translation, "scores": scored(translation, references)}
+    return Trial(**labels, order=order, **paths)
+
+
 def crossing_counts(pair, system, crossing, data="held-out", alignment_error=None):
     names = {"pair": pair, "system": system, "data": data, "alignment_error": alignment_error}
     return names | {"words": 100, "crossing": crossing, "parallel": 1000 - crossing}
 
 
-def summarized(results, scores, crossings=()):
+def summarized(results, trials, crossings=()):
     results.mkdir(exist_ok=True)
-    (results / "counts.json").write_text(json.dumps(crossings))
+    files = []
+    for number, counts in enumerate(crossings):
+        files.append(
+            Labelled(pair=counts["pair"], name=counts["system"], path=results / f"{number}")
+        )
+        files[-1].path.write_text(json.dumps([counts]))
     summarize.run(
-        scores=scores,
-        crossings=[results / "counts.json"],
+        trials=trials,
+        crossings=files,
         output=results / "scores.tsv",
         speed_table=results / "speed.tsv",
         crossings_table=results / "crossings.tsv",

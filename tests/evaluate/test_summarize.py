@@ -1,3 +1,4 @@
+import re
 import statistics
 
 import pytest
@@ -6,7 +7,7 @@ from sacrebleu.significance import PairedTest
 
 from preorder.evaluate.tables import read_table
 from tests.evaluate import experiment
-from tests.evaluate.experiment import crossing_counts, garble, scored, summarized
+from tests.evaluate.experiment import crossing_counts, garble, summarized
 
 REFERENCES = experiment.sentences(80, 1)
 OUTPUTS = {  # system, distortion, stack: the translation of each tuning run
@@ -31,10 +32,8 @@ def scores(tmp_path_factory):
     for (system, distortion, stack), runs in OUTPUTS.items():
         cell = {"pair": "NA", "system": system, "test": "007", "distortion": distortion}
         for run, lines in enumerate(runs):
-            translation = experiment.make_translation(
-                root, lines, decoding=19 if stack == 1000 else 3, stack=stack, run=run, **cell
-            )
-            folders.append(scored(translation, test))
+            translation = experiment.make_translation(root, lines, 19 if stack == 1000 else 3)
+            folders.append(experiment.make_trial(translation, test, stack=stack, run=run, **cell))
     return folders
 
 
@@ -112,3 +111,15 @@ def test_a_system_alone_is_compared_with_nothing(scores, tmp_path):
     table = read_table(summarized(tmp_path, scores[-1:]) / "scores.tsv")
     assert table[["p_value", "crossings"]].isna().all(axis=None)
     assert "neural" in (tmp_path / "comparison.txt").read_text(encoding="utf-8")
+
+
+def test_another_tools_output_has_a_gain_and_a_p_value_but_no_search_or_speed(scores, tmp_path):
+    test = experiment.make_set(tmp_path / "set", REFERENCES)
+    translation = experiment.make_translation(tmp_path, REFERENCES, decoding=None)
+    cell = {"pair": "NA", "system": "nmt", "test": "007", "distortion": None, "stack": None}
+    summarized(tmp_path, [*scores, experiment.make_trial(translation, test, **cell)])
+    lines = (tmp_path / "scores.tsv").read_text().splitlines()
+    assert any(x.startswith("NA\tnmt\t007\t\t\tbleu\t100.0000\t0.0000\t1\t0.0010") for x in lines)
+    assert any(x.startswith("NA\tneural\t007\t3\t50\tbleu") for x in lines)
+    assert "nmt" not in (tmp_path / "speed.tsv").read_text()
+    assert re.search(r"\nnmt +100.00 +\+\d+.\d+\*\n", (tmp_path / "comparison.txt").read_text())

@@ -99,7 +99,9 @@ def blas_threads():
     }
 
 
-@pytest.mark.parametrize("name", ["neural", "neural-lattice", "patterns"])
+@pytest.mark.parametrize(
+    "name", ["neural", "neural-lattice", "patterns", "contextual", "contextual-lattice"]
+)
 def test_the_hosts_blas_threads_are_given_back(released, name):
     with threadpool_limits(3, "blas"), ThreadPoolExecutor(4) as pool:
         translator = Translator.load(released / name)

@@ -3,6 +3,7 @@
 import json
 
 from preorder.core.files import write_lines
+from preorder.evaluate.labels import Labelled
 from tests.evaluate import experiment
 from tests.evaluate.experiment import crossing_counts, garble
 
@@ -24,45 +25,45 @@ def output_of(setup, run=1):
 
 def make_project(root):
     """Return the arguments of the `report` step."""
-    lists = {name: [] for name in ("translations", "sets", "tunings", "cleaning", "rules")}
-    scores, crossings = [], []
+    lists = {name: [] for name in ("trials", "sets", "tunings", "cleaning", "rules", "logs")}
+    crossings = []
 
-    def add(kind, path, lines):
+    def add(kind, pair, name, lines):
+        path = root / kind / str(len(lists[kind]))
         write_lines(path, lines)
-        lists[kind].append(path)
+        lists[kind].append(Labelled(pair=pair, name=name, path=path))
 
     for pair in ("en-es", ODD_PAIR):
-        work = root / "work" / pair
-        test = experiment.make_set(work / "sets" / "null", REFERENCES, sources=SOURCES)
-        lists["sets"].append(test)
+        test = experiment.make_set(root / "sets" / pair, REFERENCES, sources=SOURCES)
+        lists["sets"].append(Labelled(pair=pair, name="null", path=test))
         for setup, (_, seconds) in SETUPS.items():
             system, distortion, stack = setup
             for run in (2, 1):
-                labels = {"pair": pair, "system": system, "distortion": distortion, "run": run}
-                translation = experiment.make_translation(
-                    root, output_of(setup, run), seconds, test="null", stack=stack, **labels
-                )
-                lists["translations"].append(translation)
-                scores.append(experiment.scored(translation, test))
+                labels = {"distortion": distortion, "run": run}
+                translation = experiment.make_translation(root, output_of(setup, run), seconds)
+                cell = {"pair": pair, "system": system, "test": "null", "stack": stack}
+                lists["trials"].append(experiment.make_trial(translation, test, **cell, **labels))
                 if stack == 50:
                     trials = [
                         {"bleu": x * run, "weights": {"lm": [0.5], "table": [0.1, -0.2]}}
                         for x in (8, 14, 13)
                     ]
                     tuning = labels | trials[1] | {"metric": "bleu", "trials": trials}
-                    add("tunings", work / f"{system}-{run}.json", [json.dumps(tuning)])
-        counts = ["outcome\tpairs", "read\t2000", "too long\t500", "kept\t1500"]
-        add("cleaning", work / "corpus" / "cleaning.tsv", counts)
-        add("rules", work / "rules-1" / "preorderer" / "rules.txt", [HOSTILE])
+                    add("tunings", pair, system, [json.dumps(tuning)])
+        add("cleaning", pair, "", ["outcome\tpairs", "read\t2000", "too long\t500", "kept\t1500"])
+        add("rules", pair, "rules", [HOSTILE])
         for system, crossing in {"none": 400, "neural": 100, "tree-oracle": 40}.items():
             crossings.append(crossing_counts(pair, system, crossing))
     crossings.append(crossing_counts("en-es", "neural", 50, "gold", 0.25))
 
-    logs = root / "work" / "logs"
-    for name, megabytes in {"tune/en-es/a": 300, "tune/en-es/b": 512, "parse/0f3a": 900}.items():
+    for pair, stage, megabytes in (
+        ("en-es", "tune", 300),
+        ("en-es", "tune", 512),
+        ("", "parse", 900),
+    ):
         end = f"finished in 40.0 s, with 75.0 s of CPU time and {megabytes} MB of memory"
-        write_lines(logs / f"{name}.log", ["tuning", end])
-    write_lines(logs / "tune" / "en-es" / "killed.log", ["tuning"])
-    results = experiment.summarized(root / "results", scores, crossings)
+        add("logs", pair, stage, ["tuning", end])
+    add("logs", "en-es", "tune", ["killed"])
+    results = experiment.summarized(root / "results", lists["trials"], crossings)
     outputs = {"output": results / "report.html", "tables": results / "tables"}
-    return {"results": results, "logs": logs, **lists, **outputs}
+    return {"scores": results / "scores.tsv", **lists, **outputs}

@@ -1,6 +1,9 @@
+import re
+
 import pandas as pd
 import pytest
 
+from preorder.evaluate.labels import Labelled
 from preorder.evaluate.tables import read_table
 from preorder.report.advice import with_advice
 from preorder.report.costs import SHARED, stage_costs
@@ -32,7 +35,7 @@ def test_costs_add_up_by_pair_and_stage(project):
 
 
 def test_paper_tables_set_the_smallest_stack_against_the_largest(project):
-    scores = read_table(project["results"] / "scores.tsv").query("pair == 'en-es' and main == 1")
+    scores = read_table(project["scores"]).query("pair == 'en-es' and main == 1")
     small, large = scores.query("system == 'baseline'").to_dict("records")
     quality = markdown_rows(project["tables"] / "quality.md")
     assert [row[:4] for row in quality] == [
@@ -66,11 +69,38 @@ def test_the_same_inputs_give_the_same_page(project, tmp_path):
     assert (tmp_path / "again.html").read_bytes() == project["output"].read_bytes()
 
 
-def test_scores_of_one_system_are_enough(tmp_path):
-    translation = experiment.make_translation(tmp_path, ["a b c d"], system="neural")
-    scores = experiment.scored(translation, experiment.make_set(tmp_path / "set", ["a b c d"]))
-    results = experiment.summarized(tmp_path / "results", [scores])
-    report.run(results=results, logs=tmp_path / "none", output=tmp_path / "a.html", tables=tmp_path)
+OURS = (3, {"system": "neural"})
+THEIRS = (None, {"system": "nmt", "distortion": None, "stack": None})
+
+
+@pytest.mark.parametrize(
+    ("systems", "expected"),
+    [
+        ([OURS], "use <b>neural</b>"),
+        ([OURS, THEIRS], "use <b>neural</b>"),
+        ([THEIRS], "nmt"),
+        ([], "There are no scores"),
+    ],
+)
+def test_any_few_systems_make_a_page(tmp_path, systems, expected):
+    test = experiment.make_set(tmp_path / "set", ["a b c d e"])
+    outputs = {3: "a b c d x", None: "a b c d e"}
+    trials = [
+        experiment.make_trial(experiment.make_translation(tmp_path, [outputs[t]], t), test, **cell)
+        for t, cell in systems
+    ]
+    (tmp_path / "cleaning.tsv").write_text("outcome\tpairs\nread\t9\n")
+    report.run(
+        scores=experiment.summarized(tmp_path / "results", trials) / "scores.tsv",
+        trials=trials,
+        sets=[Labelled(pair="en-es", name="test", path=test)],
+        cleaning=[Labelled(pair="en-es", name="", path=tmp_path / "cleaning.tsv")],
+        output=tmp_path / "a.html",
+        tables=tmp_path,
+    )
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
-    assert "use <b>neural</b>" in page
-    assert ">nan" not in page
+    assert expected in page
+    assert not re.search(r"\bnan\b|&lt;NA|\bNone\b", re.sub(r'data-sentences="[^"]*"', "", page))
+    assert [row[0] for row in markdown_rows(tmp_path / "quality.md")] == [
+        cell["system"] for _, cell in systems
+    ]

@@ -7,6 +7,7 @@ import pytest
 from preorder.core.digest import code_digest
 from preorder.core.errors import PreorderError
 from preorder.core.files import write_lines
+from preorder.corpus.tokenized import TokenizedText
 from preorder.stages import fetch_parser, merge_shards, parse, train_parser
 from preorder.syntax.accuracy import accuracy
 from preorder.syntax.conllu import conllu_lines
@@ -23,7 +24,7 @@ def contents(folder):
 
 
 def test_any_number_of_shards_gives_the_same_bytes(text, tmp_path):
-    text.save(tmp_path / "tokens")
+    TokenizedText(text, text.sentences.values < 0).save(tmp_path / "tokens")
     fetch_parser.run("en", output=tmp_path / "parser", settings=COMPACT)
     for count in (1, 3, 15):
         shards = [tmp_path / f"{shard}-of-{count}" for shard in range(count)]

@@ -1,34 +1,26 @@
 """Parts that the config can replace with the user's own."""
 
-import re
-import shutil
-
 import pytest
 
 from preorder import Translator
 from preorder.lm.model import LanguageModel
 from tests import toy_project
 from tests.commands import preorder, snakemake
+from tests.workflow.planning import plan, ran
 
 MODEL = "results/en-xx/neural/model"
 
 
-@pytest.fixture
-def project(built, tmp_path):
-    return shutil.copytree(built, tmp_path / "project")
-
-
-def test_fast_aligns_first_alignment_goes_without_the_diagonal_prior(project):
-    settings = toy_project.config() | {"alignment": {"model": "fast_align"}}
-    toy_project.write_config(project, settings)
-    plan = snakemake(project, MODEL, "--dry-run", "--printshellcmds").stdout
-    priors = re.findall(r'--output=work/en-xx/([\w-]+)/directions .*"diagonal": (\w+)', plan)
-    assert dict(priors) == {"seed": "false", "neural-1": "true", "neural-2": "true"}
+def test_fast_aligns_first_alignment_goes_without_the_diagonal_prior(folder):
+    settings = toy_project.config() | {"alignment": {"model": "fast_align"}, "systems": ["neural"]}
+    jobs = (job for job in plan(folder, settings).values() if job.rule == "align")
+    priors = {job.title: job.options["settings"]["diagonal"] for job in jobs}
+    assert priors == {"en-xx": False, "en-xx-neural-1": True, "en-xx-neural-2": True}
 
 
 @pytest.mark.slow
 def test_own_links_trees_and_monolingual_text_are_used(project):
-    (trees,) = project.glob("work/texts/en-*/parsed-*")
+    trees = project / "work/en-xx/neural/trees"
     (project / "own.conllu").write_text(preorder("show", trees).stdout)
     links = []
     for source, target in zip(
@@ -43,9 +35,9 @@ def test_own_links_trees_and_monolingual_text_are_used(project):
     own = {"links": "own.links", "trees": "own.conllu", "monolingual": "more.xx"}
     toy_project.write_config(project, toy_project.config() | own)
 
-    ran = set(re.findall(r"Rule: (\w+)", snakemake(project, MODEL, "--cores", 2).stderr))
-    assert {"import_links", "import_trees", "prepare_monolingual"} <= ran
-    assert not {"align", "parse"} & ran
+    rules = ran(snakemake(project, MODEL, "--cores", 2)).keys()
+    assert {"import_links", "import_trees", "prepare_monolingual"} <= rules
+    assert not {"align", "parse"} & rules
     assert "zebro" in LanguageModel.load(project / MODEL / "lm").vocabulary.words
     (output,) = Translator.load(project / MODEL).translate(["The old dog sees the cat."])
     assert output.index("taco") < output.index("seeso")

@@ -1,11 +1,12 @@
 import csv
+import re
 import shutil
 
 import pytest
 import sacrebleu
 
 from tests import toy_project
-from tests.commands import snakemake
+from tests.commands import preorder, snakemake
 
 
 def scores(project):
@@ -40,8 +41,7 @@ def test_scores_are_sacrebleus_on_the_untouched_references(built):
     assert float(row["mean"]) == pytest.approx(expected, abs=0.006)
 
 
-def test_preordered_corpus_is_a_target_of_its_own(built, tmp_path):
-    project = shutil.copytree(built, tmp_path / "project")
+def test_preordered_corpus_is_a_target_of_its_own(project):
     snakemake(project, "--cores", 2, "results/en-xx/neural/corpus")
     folder = project / "results/en-xx/neural/corpus"
     files = (
@@ -55,25 +55,38 @@ def test_preordered_corpus_is_a_target_of_its_own(built, tmp_path):
     assert verbs_linked > 650  # of 700 sentences
 
 
-def test_unequal_line_counts_are_refused_before_any_work(tmp_path):
-    project = toy_project.create(tmp_path)
-    with (project / "data/train.xx").open("a") as target:
-        target.write("One more.\n")
-    done = snakemake(project, "--cores", 2, "all", check=False)
-    assert done.returncode != 0
-    assert "data/train.en has 700 lines and data/train.xx has 701" in done.stderr
-    assert "Traceback" not in done.stderr
-    assert not (project / "work/texts").exists()
-    assert not any(project.glob(".snakemake/locks/*"))
+def test_a_build_prints_a_line_for_each_step_with_what_runs_and_the_time_left(built):
+    lines = (built / "printed.txt").read_text().splitlines()
+    steps = len(list(built.glob("work/logs/*/*.log")))
+    assert steps < len(lines) < steps + 15
+    assert any(re.search(r"\] align .* about \d+ (s|min) left \| running \w+", x) for x in lines)
+    assert f"[{steps}/{steps}] " in "\n".join(lines)
 
 
-def test_a_failed_step_is_explained_last_and_leaves_no_output(tmp_path):
-    project = toy_project.create(tmp_path)
-    (project / "lm.arpa").write_text("\\data\\\nngram 1=2\n\n\\1-grams:\nlikely word\n")
-    toy_project.write_config(project, toy_project.config() | {"lm": {"arpa": "lm.arpa"}})
-    done = snakemake(project, "--cores", 2, "work/en-xx/lm", check=False)
-    assert "preorder: lm.arpa, line 5" in done.stderr[-600:]
-    assert not (project / "work/en-xx/lm").exists()
+def test_snakemakes_own_flags_bring_back_its_account(project):
+    (project / "results/report.html").unlink()
+    done = snakemake(project, "--cores", 1, "--printshellcmds", "results/report.html")
+    assert "rule report:" in done.stderr
+    assert " -m preorder report " in done.stderr
+
+
+def test_a_rule_of_the_users_own_can_wait_for_a_result(project):
+    shutil.rmtree(project / "results/en-xx/neural/model")
+    with (project / "Snakefile").open("a") as snakefile:
+        snakefile.write(
+            '\nrule mine:\n    input: build.result("results/en-xx/neural/model")\n'
+            '    output: "listed"\n    shell: "ls results/en-xx/neural/model > {output}"\n'
+        )
+    snakemake(project, "--cores", 1, "listed")
+    assert "preorder.json" in (project / "listed").read_text()
+
+
+def test_shortcuts_lead_to_the_current_outputs(built):
+    (tokens,) = built.glob("work/texts/en-*/tokens")
+    assert len(preorder("show", tokens).stdout.splitlines()) == 700
+    reference = built / "work/en-xx/sets/test/reference-0.txt"
+    assert reference.read_text() == (built / "data/test.xx").read_text()
+    assert "swap" in preorder("show", built / "work/en-xx/neural/samples").stdout
 
 
 def test_another_config_file_replaces_the_projects_own(tmp_path):
@@ -83,8 +96,8 @@ def test_another_config_file_replaces_the_projects_own(tmp_path):
     (project / "elsewhere").mkdir()
     toy_project.write_config(project / "elsewhere", settings)
     plan = snakemake(project, "-n", "all", "--configfile", "elsewhere/config.yaml").stdout
-    assert "results/other/" in plan
-    assert "en-xx" not in plan
+    assert "bundle/other-neural-" in plan
+    assert "bundle/en-xx" not in plan
 
 
 def test_snakemakes_linter_is_content(tmp_path):

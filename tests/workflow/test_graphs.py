@@ -15,7 +15,7 @@ SYSTEMS = ["ngram", "ngram-graph-pos", "neural-lattice"]
 
 @pytest.fixture(scope="module")
 def project(built, tmp_path_factory):
-    folder = shutil.copytree(built, tmp_path_factory.mktemp("graphs") / "project")
+    folder = shutil.copytree(built, tmp_path_factory.mktemp("graphs") / "project", symlinks=True)
     settings = {"systems": SYSTEMS, "patterns": {"max_length": 9, "min_share": 0.1}}
     toy_project.write_config(folder, toy_project.config() | settings)
     snakemake(folder, "--cores", 2, "all")

@@ -1,112 +1,85 @@
-"""Only what changed reruns, and all that changed does."""
+"""What Snakemake makes of the jobs' names, on a project that has been built."""
 
-import re
+import hashlib
+import json
+import os
 import shutil
-from collections import Counter
 
-import pytest
 import yaml
 
-from preorder.config.locations import PACKAGE, SHIPPED
+from preorder import Translator
 from tests import toy_project
 from tests.commands import snakemake
+from tests.workflow.planning import ENDING, dry_run, from_tuning, ran
 
-ENDING = {"summarize": 1, "report": 1, "all": 1}
-FROM_TUNING = {"tune": 2, "bundle": 2, "translate_set": 2, "score": 2} | ENDING
-
-
-@pytest.fixture
-def project(built, tmp_path):
-    return shutil.copytree(built, tmp_path / "project")
+MODEL = "results/en-xx/baseline/model"
 
 
-def reruns(project, settings=None, *arguments, **environment):
-    """How many jobs of each rule a dry run plans."""
-    if settings:
-        toy_project.write_config(project, settings)
-    plan = snakemake(project, "all", "-n", *arguments, **environment).stdout
-    return dict(Counter(re.findall(r"^ *(?:local)?rule (\w+):$", plan, re.MULTILINE)))
+def provenance(project):
+    return json.loads((project / MODEL / "preorder.json").read_text())["details"]["provenance"]
 
 
-def edited_package(tmp_path, module):
-    """The environment in which a copy of the package, with one module changed, is the one run."""
-    copy = shutil.copytree(PACKAGE, tmp_path / "code" / "preorder")
-    shutil.copytree(SHIPPED / "workflow", copy / "workflow", dirs_exist_ok=True)
-    with (copy / module).open("a") as source:
-        source.write("EDITED = True\n")
-    return {"PYTHONPATH": str(copy.parent)}
-
-
-def test_comments_key_order_defaults_cores_and_memory_rerun_nothing(project):
+def test_a_copy_with_new_dates_paths_comments_cores_and_memory_reruns_nothing(project):
     settings = dict(reversed((toy_project.config() | {"lm": {"order": 5}}).items()))
+    settings["pairs"]["en-xx"] |= {"train": "./data/train", "dev": f"{project}/data/dev"}
     (project / "config.yaml").write_text("# Note\n" + yaml.safe_dump(settings, sort_keys=False))
-    assert reruns(project, None, "--cores", 1, "--set-resources", "tune:mem_mb=99") == {}
+    for path in (*project.glob("data/*"), *project.glob("work/steps/tokenize/**/.snakemake*")):
+        os.utime(path, (2e9, 2e9))
+    assert dry_run(project, None, "--cores", 1, "--set-resources", "tune:mem_mb=99") == {}
 
 
-def test_new_language_model_order_reruns_no_parsing_or_alignment(project):
+def test_snakemakes_own_records_are_not_needed(project):
+    shutil.rmtree(project / ".snakemake")
+    assert dry_run(project) == {}
     settings = toy_project.config() | {"lm": {"order": 3}}
-    assert reruns(project, settings) == {"train_lm": 1} | FROM_TUNING
+    assert dry_run(project, settings) == {"train_lm": 1} | from_tuning(2)
 
 
-def test_new_test_set_decodes_only_that_set(project):
+def test_results_stay_current_without_the_work_folder(project):
+    shutil.rmtree(project / "work")
+    assert dry_run(project) == {}
+
+
+def test_a_new_test_sets_check_holds_up_no_finished_step(project):
     (project / "data/news.en").write_text("A new dog barks.\n")
     (project / "data/news.xx").write_text("Weno godo ga skrabo.\n")
     settings = toy_project.config()
     settings["pairs"]["en-xx"]["test"] = {"test": "data/test", "news": "data/news"}
-    expected = {"read_set": 1, "reorder_set": 2, "translate_set": 2, "score": 2} | ENDING
-    assert reruns(project, settings) == expected
+    testing = dict.fromkeys(("reorder_set", "translate_set", "publish_translations", "score"), 2)
+    assert dry_run(project, settings) == {"check_corpus": 1, "read_set": 1} | testing | ENDING
 
 
-def test_new_test_set_that_was_trained_on_is_removed_from_training(project):
-    settings = toy_project.config()
-    toy_project.write_corpus(project / "data/seen", 5, seed=0)
-    settings["pairs"]["en-xx"]["test"] = {"test": "data/test", "seen": "data/seen"}
-    planned = reruns(project, settings)
-    assert {"prepare", "align", "extract", "train_lm"} <= planned.keys()
-    assert not {"tokenize", "parse"} & planned.keys()
+def test_what_reads_a_forced_step_runs_too(project):
+    assert dry_run(project, None, "--forcerun", "train_lm") == {"train_lm": 1} | from_tuning(2)
 
 
-def test_new_pair_with_the_same_source_touches_no_other_and_parses_nothing(project):
-    settings = toy_project.config()
-    settings["pairs"]["en-yy"] = settings["pairs"]["en-xx"].copy()
-    for file in project.glob("data/*.xx"):
-        shutil.copy(file, file.with_suffix(".yy"))
-    assert reruns(project, settings) == FROM_TUNING | {
-        "tokenize": 1,
-        "read_set": 2,
-        "prepare": 1,
-        "induce_classes": 1,
-        "align": 3,
-        "symmetrize": 4,
-        "label_samples": 2,
-        "train_preorderer": 2,
-        "reorder_corpus": 2,
-        "reorder_set": 4,
-        "extract": 2,
-        "train_lm": 1,
-        "count_crossings": 2,
-    }
+def test_a_result_that_was_deleted_or_edited_is_written_again(project):
+    (project / MODEL / "lm/preorder.json").unlink()
+    (project / "results/scores.tsv").write_text("edited")
+    (project / "results/tables/notes.txt").write_text("mine")
+    assert dry_run(project) == {"bundle": 1} | ENDING
 
 
-def test_new_system_touches_no_other(project):
-    settings = toy_project.config() | {"systems": ["baseline", "neural", "linear"]}
-    twice = ("label_samples", "train_preorderer", "reorder_corpus", "align", "symmetrize")
-    twice += ("reorder_set",)
-    once = ("extract", "tune", "bundle", "translate_set", "score", "count_crossings")
-    assert reruns(project, settings) == dict.fromkeys(twice, 2) | dict.fromkeys(once, 1) | ENDING
+def test_older_dated_data_is_trained_on_and_recorded_and_can_be_put_back(project, built):
+    file = project / "data/train.xx"
+    file.write_text(file.read_text().replace("godo", "wano").replace("Godo", "Wano"))
+    os.utime(file, (1000, 1000))
+    announced = dry_run(project, None, "--until", MODEL)
+    done = snakemake(project, "--cores", 2, f"./{MODEL}/")
+    assert ran(done) == announced
+    assert "wano" in Translator.load(project / MODEL).translate(["The cat sees the dog."])[0]
+    recorded = {entry["name"]: entry["sha256"] for entry in provenance(project)["inputs"]}
+    assert recorded["train.xx"] == hashlib.sha256(file.read_bytes()).hexdigest()
+    assert "bleu" not in done.stdout  # the scores in results/ are the old corpus's
 
+    shutil.copy2(built / "data/train.xx", file)
+    assert ran(snakemake(project, "--cores", 2, "all")) == {"bundle": 1}
+    assert provenance(project) == provenance(built)
 
-def test_new_stack_size_is_not_tuned_for(project):
-    settings = toy_project.config()
-    settings["decoding"]["stack_sizes"] = [50, 10]
-    assert reruns(project, settings) == {"translate_set": 2, "score": 2} | ENDING
-
-
-def test_edit_to_the_decoder_retrains_nothing(project, tmp_path):
-    assert reruns(project, **edited_package(tmp_path, "decode/search.py")) == FROM_TUNING
-
-
-def test_edit_to_a_back_end_reruns_the_systems_that_use_it(project, tmp_path):
-    planned = reruns(project, **edited_package(tmp_path, "reorder/neural_training.py"))
-    assert (planned["train_preorderer"], planned["extract"], planned["tune"]) == (2, 1, 1)
-    assert not {"parse", "train_lm", "prepare"} & planned.keys()
+    (project / "work/notes.txt").write_text("mine")
+    assert "Removed" in snakemake(project, "--cores", 1, "clean").stdout
+    for kept in ("work/steps/*/*", "work/logs/*/*", "work/texts/*/*", "results/.receipts/*/*"):
+        names = ({path.name for path in root.glob(kept)} for root in (project, built))
+        assert next(names) == next(names)
+    assert (project / "work/notes.txt").exists()
+    assert dry_run(project) == {}

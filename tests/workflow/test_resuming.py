@@ -1,6 +1,8 @@
 """However a build is run or interrupted, it ends with the same bytes."""
 
 import contextlib
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -8,6 +10,7 @@ import time
 import psutil
 import pytest
 
+from preorder.model.folder import describe
 from tests import toy_project
 from tests.commands import snakemake
 
@@ -46,16 +49,37 @@ def test_a_build_killed_in_seven_stages_ends_with_the_same_bytes(built, tmp_path
     project = toy_project.create(tmp_path)
     for pattern in (
         "work/logs/tokenize/*",
-        "work/logs/parse/*/*",
-        "work/*/neural-1/.checkpoints.*/*/epoch-1",
-        "work/logs/align/*/neural-1.log",
-        "work/logs/extract/*/neural-2-phrases.log",
-        "work/*/tuning/neural/.checkpoints.*/*/decode-1",
-        "work/logs/bundle/*/neural.log",
+        "work/logs/parse/*",
+        "work/steps/train_preorderer/.checkpoints.*/*/epoch-1",
+        "work/logs/align/*-neural-1-*",
+        "work/logs/extract/*-neural-2-*",
+        "work/steps/tune/.checkpoints.*neural*/*/decode-1",
+        "work/logs/bundle/*-neural-*",
     ):
         kill_when(project, pattern)
     snakemake(project, "all", "--cores", 2, "--rerun-incomplete")
     assert results(project) == results(built)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_model_outlives_the_interruption_of_its_successor(project, stop):
+    model = project / "results/en-xx/neural/model"
+    before, settings = results(project), toy_project.config()
+    settings["decoding"]["stack_sizes"] = [7]
+    toy_project.write_config(project, settings)
+    command = [sys.executable, "-m", "snakemake", model, "--cores", "1"]
+    logs = set(project.glob("work/logs/bundle/*"))
+    build = subprocess.Popen(command, cwd=project, start_new_session=True)
+    while set(project.glob("work/logs/bundle/*")) == logs:
+        assert build.poll() is None
+        time.sleep(0.005)
+    os.killpg(build.pid, stop)
+    assert build.wait() != 0
+    assert results(project) == before
+
+    snakemake(project, "--unlock")
+    snakemake(project, model, "--cores", 1, "--rerun-incomplete")
+    assert describe(model).search.stack_size == 7
 
 
 def test_a_build_that_could_not_write_finishes_once_it_can(built, tmp_path):

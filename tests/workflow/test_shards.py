@@ -1,5 +1,3 @@
-import shutil
-
 from preorder.align.aligner import align
 from preorder.align.directions import Directions
 from preorder.align.settings import AlignerSettings
@@ -11,17 +9,18 @@ from tests import toy_project
 from tests.commands import snakemake
 
 
-def test_shards_are_preordered_as_the_whole_is_and_aligned_on_their_own(built, tmp_path):
-    project = shutil.copytree(built, tmp_path / "project")
-    toy_project.write_config(project, toy_project.config() | {"shards": 2})
-    snakemake(project, "--cores", 2, "work/en-xx/neural-1/directions-from-2")
-    work, (trees,) = project / "work/en-xx", project.glob("work/texts/*/parsed-*")
+def test_shards_are_preordered_as_the_whole_is_and_aligned_on_their_own(project):
+    settings = {"shards": 2, "preordering": {"rounds": 1}, "systems": ["neural"]}
+    toy_project.write_config(project, toy_project.config() | settings)
+    snakemake(project, "--cores", 2, "results/en-xx/neural/corpus")
+    work, trees = project / "work/en-xx", project / "work/en-xx/neural/trees"
+    (directions,) = project.glob("work/steps/merge_shards/align-en-xx-neural-1-*")
     source = load_source(work / "corpus/source", trees, work / "corpus/rows")
-    orders = load_preorderer("neural", work / "neural-1/preorderer").orders(source)
-    assert load_orders(work / "neural-1/orders-from-2").to_lists() == orders.to_lists()
+    orders = load_preorderer("neural", work / "neural/preorderer").orders(source)
+    assert load_orders(work / "neural/order").to_lists() == orders.to_lists()
 
     half = range(len(source) // 2, len(source))
     sides = source.words.permute(orders), Text.load(work / "corpus/target")
     expected = align(*(side.take(half) for side in sides), AlignerSettings())
-    merged = Directions.load(work / "neural-1/directions-from-2").take(half)
+    merged = Directions.load(directions).take(half)
     assert [side.to_lists() for side in merged] == [side.to_lists() for side in expected]

@@ -1,87 +1,81 @@
 rule align:
-    """Align the corpus in both directions, with its source in one order."""
+    """Align the corpus in both directions, with its source as it is or preordered."""
     input:
-        source="work/{pair}/corpus/source",
-        target="work/{pair}/corpus/target",
-        order=lambda w: plan(w).orders(w.order),
+        corpus=made_by("prepare"),
+        orders=made_by("reorder_corpus", "merge_shards"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{order}/directions{part}"),
+        directory("work/steps/align/{name}"),
     log:
-        "work/logs/align/{pair}/{order}{part}.log",
+        "work/logs/align/{name}.log",
     conda:
         CONDA
     threads: 16
     resources:
         **needs(mem_mb=(700, 20), minutes=(15, 0.1)),
     params:
-        **step(
-            "align",
-            lambda w: {"settings": plan(w).aligner(w.order)} | shard_options(w),
-        ),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule merge_shards:
-    """Join the shards of an alignment, or of the corpus's orders."""
+    """Join the shards of the corpus's trees, alignment or orders."""
     input:
-        shards=lambda w: expand(
-            "work/{pair}/{order}/{name}-{shard}-of-{shards}",
-            shard=range(int(w.shards)),
-            **w,
-        ),
+        shards=made_by("parse", "align", "reorder_corpus"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{order}/{name,orders|directions}-from-{shards}"),
+        directory("work/steps/merge_shards/{name}"),
     log:
-        "work/logs/merge_shards/{pair}/{order}-{name}-from-{shards}.log",
+        "work/logs/merge_shards/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(400, 3)),
     params:
-        **step("merge-shards"),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule symmetrize:
     """Merge the two directions into links."""
     input:
-        directions=lambda w: plan(w).merged(w.order, "directions"),
-        order=lambda w: plan(w).orders(w.order),
+        directions=made_by("align", "merge_shards"),
+        orders=made_by("reorder_corpus"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{order}/links/{key}"),
+        directory("work/steps/symmetrize/{name}"),
     log:
-        "work/logs/symmetrize/{pair}/{order}-{key}.log",
+        "work/logs/symmetrize/{name}.log",
     conda:
         CONDA
     threads: 4
     resources:
         **needs(mem_mb=(500, 12), minutes=(10, 0.02)),
     params:
-        **step("symmetrize", lambda w: {"heuristic": w.key}),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule import_links:
     """Take the user's own alignment."""
     input:
-        links=lambda w: user_files(pair(w).links),
-        source=lambda w: plan(w).tokens("source"),
-        target=lambda w: plan(w).tokens("target"),
-        rows="work/{pair}/corpus/rows",
+        tokens=made_by("tokenize"),
+        corpus=made_by("prepare"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/given-links"),
+        directory("work/steps/import_links/{name}"),
     log:
-        "work/logs/import_links/{pair}.log",
+        "work/logs/import_links/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(500, 10), minutes=(10, 0.05)),
     params:
-        **step("import-links"),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"

@@ -1,12 +1,9 @@
-from preorder.corpus.settings import TextSettings
-
-
 rule fetch_corpus:
-    """Download a corpus, once for all pairs and on the submitting host."""
+    """Download a corpus, on the submitting host."""
     output:
-        directory("work/downloads/{key}"),
+        directory("work/steps/fetch_corpus/{name}"),
     log:
-        "work/logs/fetch_corpus/{key}.log",
+        "work/logs/fetch_corpus/{name}.log",
     localrule: True
     conda:
         CONDA
@@ -14,108 +11,106 @@ rule fetch_corpus:
     resources:
         **needs(),
     params:
-        **step("fetch-corpus", lambda w: {"corpus": project.downloads[w.key]}),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
+
+
+rule check_corpus:
+    """Read corpora through, and refuse those that no costly step should be spent on."""
+    input:
+        downloads=made_by("fetch_corpus"),
+    output:
+        "work/steps/check_corpus/{name}.json",
+    log:
+        "work/logs/check_corpus/{name}.log",
+    conda:
+        CONDA
+    threads: 1
+    resources:
+        **needs(mem_mb=(600, 0.5), minutes=(10, 0.02)),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} > {log:q} 2>&1"
 
 
 rule read_set:
     """Read a dev or test set, or hold one out of the training corpora."""
     input:
-        reads=lambda w: plan(w).files([plan(w).sets[w.set]]),
+        downloads=made_by("fetch_corpus"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/sets/{set}"),
+        directory("work/steps/read_set/{name}"),
     log:
-        "work/logs/read_set/{pair}/{set}.log",
+        "work/logs/read_set/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(300, 2), minutes=(10, 0.02)),
     params:
-        **step("read-set", lambda w: plan(w).set_options(w.set)),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule tokenize:
-    """Tokenize one side of the training corpora, once for all pairs that have it."""
+    """Tokenize one side of the training corpora."""
     input:
-        reads=lambda w: tokenized_files(*project.texts[w.text]),
+        downloads=made_by("fetch_corpus"),
+        checks=build.checks,
     output:
-        directory("work/texts/{text}/tokens"),
+        directory("work/steps/tokenize/{name}"),
     log:
-        "work/logs/tokenize/{text}.log",
+        "work/logs/tokenize/{name}.log",
     conda:
         CONDA
     threads: 8
     resources:
         **needs(mem_mb=(1500, 4), minutes=(10, 0.05)),
     params:
-        **step("tokenize", lambda w: tokenize_options(*project.texts[w.text])),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule prepare:
     """Clean, mask and truecase a pair's training corpus."""
     input:
-        source=lambda w: plan(w).tokens("source"),
-        target=lambda w: plan(w).tokens("target"),
-        exclusions="work/{pair}/exclusions/corpus.txt",
-        sets=lambda w: plan(w).made_sets(),
+        tokens=made_by("tokenize"),
+        sets=made_by("read_set"),
+        checks=build.checks,
     output:
-        directory(
-            expand(
-                "work/{{pair}}/corpus/{part}",
-                part=["source", "target", "rows", "text"],
-            )
-        ),
-        "work/{pair}/corpus/cleaning.tsv",
+        directory("work/steps/prepare/{name}"),
     log:
-        "work/logs/prepare/{pair}.log",
+        "work/logs/prepare/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(700, 8), minutes=(10, 0.05)),
     params:
-        **step(
-            "prepare",
-            lambda w: {
-                **plan(w).language_options,
-                "settings": steps.within(pair(w), TextSettings),
-                "cleaning": pair(w).cleaning,
-                "output": f"work/{w.pair}/corpus",
-            },
-        ),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule prepare_monolingual:
     """Prepare more target text for the language model."""
     input:
-        files=lambda w: user_files(*pair(w).monolingual),
-        exclusions="work/{pair}/exclusions/monolingual.txt",
-        sets=lambda w: plan(w).made_sets(),
+        sets=made_by("read_set"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/monolingual"),
+        directory("work/steps/prepare_monolingual/{name}"),
     log:
-        "work/logs/prepare_monolingual/{pair}.log",
+        "work/logs/prepare_monolingual/{name}.log",
     conda:
         CONDA
     threads: 8
     resources:
         **needs(mem_mb=(1500, 8), minutes=(10, 0.1)),
     params:
-        **step(
-            "prepare-monolingual",
-            lambda w: {
-                "language": pair(w).target,
-                "settings": plan(w).tokenizing("target")["settings"],
-                "code": [tokenizer_module(pair(w).target)],
-            },
-        ),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"

@@ -1,19 +1,20 @@
 rule translate_set:
     """Translate a test set with one tuning run's weights."""
     input:
-        unpack(
-            lambda w: plan(w).decoder_inputs(w.system)
-            | plan(w).pattern_inputs(w.system)
+        sentences=made_by("read_set"),
+        graphs=made_by("reorder_set"),
+        corpus=made_by("prepare"),
+        table=made_by("extract"),
+        ngrams=made_by(
+            "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
-        sentences="work/{pair}/sets/{set}",
-        graphs="work/{pair}/graphs/{system}/{set}",
-        tuning="work/{pair}/tuning/{system}/limit-{limit}-run-{run}.json",
+        patterns=made_by("extract_patterns"),
+        weights=made_by("tune"),
+        checks=build.checks,
     output:
-        directory(
-            "results/{pair}/{system}/translations/{set}/limit-{limit}-stack-{stack}-run-{run}"
-        ),
+        directory("work/steps/translate_set/{name}"),
     log:
-        "work/logs/translate_set/{pair}/{system}/{set}/limit-{limit}-stack-{stack}-run-{run}.log",
+        "work/logs/translate_set/{name}.log",
     group:
         "test"
     conda:
@@ -22,29 +23,41 @@ rule translate_set:
     resources:
         **needs(mem_mb=(700, 1), minutes=(30, 0)),
     params:
-        **step(
-            "translate-set",
-            lambda w: {
-                "test": w.set,
-                "search": plan(w).search(w.limit, w.stack),
-                "code": [tokenizer_module(pair(w).source)],
-            },
-        ),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
+
+
+rule import_translation:
+    """Take another tool's translation of a test set."""
+    input:
+        sentences=made_by("read_set"),
+    output:
+        directory("work/steps/import_translation/{name}"),
+    log:
+        "work/logs/import_translation/{name}.log",
+    localrule: True
+    conda:
+        CONDA
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} > {log:q} 2>&1"
 
 
 rule score:
     """Score a translation against its untouched references."""
     input:
-        translation=rules.translate_set.output[0],
-        references="work/{pair}/sets/{set}",
+        translation=made_by("translate_set", "import_translation"),
+        references=made_by("read_set"),
+        checks=build.checks,
     output:
-        directory(
-            "work/{pair}/scores/{system}/{set}/limit-{limit}-stack-{stack}-run-{run}"
-        ),
+        directory("work/steps/score/{name}"),
     log:
-        "work/logs/score/{pair}/{system}/{set}/limit-{limit}-stack-{stack}-run-{run}.log",
+        "work/logs/score/{name}.log",
     group:
         "test"
     conda:
@@ -53,76 +66,90 @@ rule score:
     resources:
         **needs(),
     params:
-        **step(
-            "score",
-            lambda w: {
-                "language": pair(w).target,
-                "pretokenized": pair(w).pretokenized,
-                "settings": pair(w).evaluation,
-            },
-        ),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule count_crossings:
-    """Count a system's crossings on held-out pairs, by the first round's links."""
+    """Count an order's crossings on held-out pairs, by the pair's first links."""
     input:
-        unpack(lambda w: plan(w).preorderer_inputs(SYSTEMS[w.system].preorderer)),
-        source="work/{pair}/corpus/source",
-        links=lambda w: plan(w).labels(w.system, 1),
-        order=lambda w: plan(w).orders(plan(w).final_order(w.system)),
+        corpus=made_by("prepare"),
+        trees=made_by("parse", "import_trees", "merge_shards"),
+        links=made_by("symmetrize", "import_links"),
+        orders=made_by("reorder_corpus"),
+        checks=build.checks,
     output:
-        "work/{pair}/crossings/held-out/{system}.json",
+        "work/steps/count_crossings/{name}.json",
     log:
-        "work/logs/count_crossings/{pair}/{system}.log",
+        "work/logs/count_crossings/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(500, 4)),
     params:
-        **step("count-crossings", lambda w: {"pair": w.pair, "system": w.system}),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule judge_gold:
-    """Count a system's crossings and alignment errors on gold links."""
+    """Count an order's crossings, and its alignment's errors, on gold links."""
     input:
-        unpack(lambda w: plan(w).reorderer_inputs(w.system)),
-        gold="work/{pair}/sets/gold",
-        gold_links=lambda w: user_files(f"{pair(w).gold}.align"),
-        source="work/{pair}/corpus/source",
-        target="work/{pair}/corpus/target",
-        order=lambda w: plan(w).orders(plan(w).final_order(w.system)),
+        gold=made_by("read_set"),
+        corpus=made_by("prepare"),
+        parser=made_by("fetch_parser", "train_parser"),
+        preorderer=made_by("train_preorderer"),
+        orders=made_by("reorder_corpus", "merge_shards"),
+        checks=build.checks,
     output:
-        "work/{pair}/crossings/gold/{system}.json",
+        "work/steps/judge_gold/{name}.json",
     log:
-        "work/logs/judge_gold/{pair}/{system}.log",
+        "work/logs/judge_gold/{name}.log",
     conda:
         CONDA
     threads: 16
     resources:
         **needs(mem_mb=(1000, 20), minutes=(15, 0.1)),
     params:
-        **step("judge-gold", gold_options),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
+
+
+rule publish_translations:
+    """Write results/<pair>/<system>/translations."""
+    input:
+        translations=made_by("translate_set"),
+        checks=build.checks,
+    output:
+        "results/.receipts/publish_translations/{name}",
+    log:
+        "work/logs/publish_translations/{name}.log",
+    localrule: True
+    conda:
+        CONDA
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} > {log:q} 2>&1"
 
 
 rule summarize:
-    """Write the tables of results."""
+    """Write the tables in results/."""
     input:
-        scores=project.gather(lambda plan: plan.trials("work/{pair}/scores/{system}")),
-        crossings=project.gather(lambda plan: plan.crossings()),
+        translations=made_by("translate_set", "import_translation"),
+        scores=made_by("score"),
+        crossings=made_by("count_crossings", "judge_gold"),
+        checks=build.checks,
     output:
-        output="results/scores.tsv",
-        speed_table="results/speed.tsv",
-        crossings_table="results/crossings.tsv",
-        comparison="results/comparison.txt",
+        "results/.receipts/summarize/{name}",
     log:
-        "work/logs/summarize/all.log",
+        "work/logs/summarize/{name}.log",
     localrule: True
     conda:
         CONDA
@@ -130,34 +157,26 @@ rule summarize:
     resources:
         **needs(mem_mb=(1000, 4)),
     params:
-        **step("summarize"),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule report:
-    """Write the report, and tables for a paper."""
+    """Write results/report.html, and tables for a paper."""
     input:
-        reads=rules.summarize.output,
-        translations=project.gather(
-            lambda plan: plan.trials("results/{pair}/{system}/translations")
-        ),
-        sets=project.gather(
-            lambda plan: [
-                f"work/{plan.name}/sets/{name}" for name in sorted(plan.pair.test)
-            ]
-        ),
-        tunings=project.gather(
-            lambda plan: [
-                file for system in plan.pair.systems for file in plan.tunings(system)
-            ]
-        ),
-        cleaning=expand("work/{pair}/corpus/cleaning.tsv", pair=project.plans),
+        tables=made_by("summarize"),
+        translations=made_by("translate_set", "import_translation"),
+        scores=made_by("score"),
+        sets=made_by("read_set"),
+        corpus=made_by("prepare"),
+        weights=made_by("tune"),
+        rules=made_by("train_preorderer"),
+        checks=build.checks,
     output:
-        output="results/report.html",
-        tables=directory("results/tables"),
+        "results/.receipts/report/{name}",
     log:
-        "work/logs/report/all.log",
+        "work/logs/report/{name}.log",
     localrule: True
     conda:
         CONDA
@@ -165,6 +184,6 @@ rule report:
     resources:
         **needs(mem_mb=(1000, 4)),
     params:
-        **step("report", report_options),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"

@@ -1,93 +1,85 @@
 rule extract_patterns:
     """Find the sequences of tags that are often reordered."""
     input:
-        unpack(lambda w: plan(w).tag_inputs(pair(w).source_tags)),
-        source="work/{pair}/corpus/source",
-        links=lambda w: plan(w).links("original", "union"),
+        corpus=made_by("prepare"),
+        tags=made_by("parse", "import_trees", "merge_shards", "induce_classes"),
+        links=made_by("symmetrize", "import_links"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/patterns"),
+        directory("work/steps/extract_patterns/{name}"),
     log:
-        "work/logs/extract_patterns/{pair}.log",
+        "work/logs/extract_patterns/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(2500, 4), minutes=(10, 0.01)),
     params:
-        **step(
-            "extract-patterns",
-            lambda w: {"tags": pair(w).source_tags, "settings": pair(w).patterns},
-        ),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule train_tuples:
     """Estimate the n-gram model of tuples."""
     input:
-        source="work/{pair}/corpus/source",
-        target="work/{pair}/corpus/target",
-        links=lambda w: plan(w).unit_links(w.order, w.units),
-        order=lambda w: plan(w).orders(w.order),
+        corpus=made_by("prepare"),
+        links=made_by("symmetrize", "import_links"),
+        orders=made_by("reorder_corpus", "merge_shards"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{order}/tuple-model-for-{units}"),
+        directory("work/steps/train_tuples/{name}"),
     log:
-        "work/logs/train_tuples/{pair}/{order}-{units}.log",
+        "work/logs/train_tuples/{name}.log",
     conda:
         CONDA
     threads: 4
     resources:
         **needs(mem_mb=(600, 20), minutes=(10, 0.05)),
     params:
-        **step("train-tuples", lambda w: ngram_options(pair(w).ngrams.tuple_order)),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule train_target_tags:
     """Estimate the n-gram model of the target's tags or classes."""
     input:
-        unpack(lambda w: plan(w).tree_inputs("target") if pair(w).target_parser else {}),
-        target="work/{pair}/corpus/target",
+        corpus=made_by("prepare"),
+        trees=made_by("parse", "merge_shards"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/target-tags"),
+        directory("work/steps/train_target_tags/{name}"),
     log:
-        "work/logs/train_target_tags/{pair}.log",
+        "work/logs/train_target_tags/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(600, 25), minutes=(10, 0.05)),
     params:
-        **step(
-            "train-target-tags",
-            lambda w: ngram_options(pair(w).ngrams.target_tag_order)
-            | {"classes": pair(w).classes},
-        ),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule train_source_tags:
     """Estimate the n-gram model of the source's tags in the target's order."""
     input:
-        unpack(lambda w: plan(w).tag_inputs(w.tags)),
-        source="work/{pair}/corpus/source",
-        links=lambda w: plan(w).links(w.order, "union"),
+        corpus=made_by("prepare"),
+        tags=made_by("parse", "import_trees", "merge_shards", "induce_classes"),
+        links=made_by("symmetrize", "import_links"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{order}/source-tags-{tags}"),
+        directory("work/steps/train_source_tags/{name}"),
     log:
-        "work/logs/train_source_tags/{pair}/{order}-{tags}.log",
+        "work/logs/train_source_tags/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(600, 20), minutes=(10, 0.05)),
     params:
-        **step(
-            "train-source-tags",
-            lambda w: ngram_options(pair(w).ngrams.source_tag_order)
-            | {"tags": w.tags},
-        ),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"

@@ -1,85 +1,94 @@
 rule extract:
     """Build the phrase and reordering tables."""
     input:
-        source="work/{pair}/corpus/source",
-        target="work/{pair}/corpus/target",
-        links=lambda w: plan(w).unit_links(w.order, w.units),
-        order=lambda w: plan(w).orders(w.order),
+        corpus=made_by("prepare"),
+        links=made_by("symmetrize", "import_links"),
+        orders=made_by("reorder_corpus", "merge_shards"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{order}/{units}"),
+        directory("work/steps/extract/{name}"),
     log:
-        "work/logs/extract/{pair}/{order}-{units}.log",
+        "work/logs/extract/{name}.log",
     conda:
         CONDA
     threads: 16
     resources:
         **needs(mem_mb=(1500, 12), minutes=(15, 0.1)),
     params:
-        **step("extract", lambda w: {"units": w.units, "settings": pair(w).phrases}),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule train_lm:
     """Estimate the target's language model."""
     input:
-        texts=lambda w: [f"work/{w.pair}/corpus/target"]
-        + [f"work/{w.pair}/monolingual"] * bool(pair(w).monolingual),
-        reads=lambda w: user_files(pair(w).lm.arpa),
+        texts=made_by("prepare", "prepare_monolingual"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/lm"),
+        directory("work/steps/train_lm/{name}"),
     log:
-        "work/logs/train_lm/{pair}.log",
+        "work/logs/train_lm/{name}.log",
     conda:
         CONDA
     threads: 4
     resources:
         **needs(mem_mb=(600, 45), minutes=(10, 0.05)),
     params:
-        **step("train-lm", lambda w: {"settings": pair(w).lm}),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule tune:
     """Tune a system's weights for one distortion limit."""
     input:
-        unpack(lambda w: plan(w).decoder_inputs(w.system)),
-        sentences="work/{pair}/sets/dev",
-        graphs="work/{pair}/graphs/{system}/dev",
+        sentences=made_by("read_set"),
+        graphs=made_by("reorder_set"),
+        corpus=made_by("prepare"),
+        table=made_by("extract"),
+        ngrams=made_by(
+            "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
+        ),
+        checks=build.checks,
     output:
-        "work/{pair}/tuning/{system}/limit-{limit}-run-{run}.json",
+        "work/steps/tune/{name}.json",
     log:
-        "work/logs/tune/{pair}/{system}-limit-{limit}-run-{run}.log",
+        "work/logs/tune/{name}.log",
     conda:
         CONDA
     threads: 8
     resources:
         **needs(mem_mb=(1500, 1), minutes=(60, 0)),
     params:
-        **step("tune", tuning_options),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule bundle:
-    """Gather a system's parts into its model folder."""
+    """Write results/<pair>/<system>/model."""
     input:
-        unpack(
-            lambda w: plan(w).decoder_inputs(w.system) | plan(w).graph_inputs(w.system)
+        corpus=made_by("prepare"),
+        parser=made_by("fetch_parser", "train_parser"),
+        preorderer=made_by("train_preorderer"),
+        patterns=made_by("extract_patterns", "induce_classes"),
+        table=made_by("extract"),
+        ngrams=made_by(
+            "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
-        tunings=lambda w: plan(w).tunings(w.system),
-        corpora=lambda w: plan(w).sources(),
+        weights=made_by("tune"),
+        checks=build.checks,
     output:
-        directory("results/{pair}/{system}/model"),
+        "results/.receipts/bundle/{name}",
     log:
-        "work/logs/bundle/{pair}/{system}.log",
+        "work/logs/bundle/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(300, 0), minutes=(10, 0.002)),
     params:
-        **step("bundle", bundle_options),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"

@@ -1,130 +1,135 @@
 rule induce_classes:
     """Group the source's words into classes."""
     input:
-        text="work/{pair}/corpus/source",
+        corpus=made_by("prepare"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/classes"),
+        directory("work/steps/induce_classes/{name}"),
     log:
-        "work/logs/induce_classes/{pair}.log",
+        "work/logs/induce_classes/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(500, 15), minutes=(10, 0.05)),
     params:
-        **step("induce-classes", lambda w: {"settings": pair(w).classes}),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule label_samples:
-    """Label pairs of siblings from the last round's links."""
+    """Label each pair of siblings in the trees: do the links cross less if they swap?"""
     input:
-        unpack(corpus_inputs),
-        classes="work/{pair}/classes",
+        corpus=made_by("prepare"),
+        trees=made_by("parse", "import_trees", "merge_shards"),
+        links=made_by("symmetrize", "import_links"),
+        classes=made_by("induce_classes"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{preorderer}-{round}/samples"),
+        directory("work/steps/label_samples/{name}"),
     log:
-        "work/logs/label_samples/{pair}/{preorderer}-{round}.log",
+        "work/logs/label_samples/{name}.log",
     conda:
         CONDA
     threads: 4
     resources:
         **needs(mem_mb=(1500, 6), minutes=(10, 0.05)),
     params:
-        **step(
-            "label-samples",
-            lambda w: {"settings": training_options(w)["settings"].samples},
-        ),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule train_preorderer:
-    """Learn word order from the last round's links."""
+    """Learn word order from the samples, or from the links themselves."""
     input:
-        unpack(training_inputs),
+        samples=made_by("label_samples"),
+        corpus=made_by("prepare"),
+        trees=made_by("parse", "import_trees", "merge_shards"),
+        links=made_by("symmetrize", "import_links"),
+        classes=made_by("induce_classes"),
+        previous=made_by("train_preorderer"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{preorderer}-{round}/preorderer"),
+        directory("work/steps/train_preorderer/{name}"),
     log:
-        "work/logs/train_preorderer/{pair}/{preorderer}-{round}.log",
+        "work/logs/train_preorderer/{name}.log",
     conda:
         CONDA
     threads: 4
     resources:
         **needs(mem_mb=(2000, 6), minutes=(90, 0.05)),
     params:
-        **step("train-preorderer", training_options),
+        call=build.call,
     shell:
-        "{params.call} --gpu --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --gpu --threads {threads} > {log:q} 2>&1"
 
 
 rule reorder_corpus:
-    """Preorder the training corpus."""
+    """Preorder the training corpus, to align it again."""
     input:
-        unpack(lambda w: plan(w).preorderer_inputs(w.preorderer)),
-        source="work/{pair}/corpus/source",
-        preorderer=lambda w: plan(w).preorderer(w.preorderer, w.round),
+        preorderer=made_by("train_preorderer"),
+        corpus=made_by("prepare"),
+        trees=made_by("parse", "import_trees", "merge_shards"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/{preorderer}-{round}/orders{part}"),
+        directory("work/steps/reorder_corpus/{name}"),
     log:
-        "work/logs/reorder_corpus/{pair}/{preorderer}-{round}{part}.log",
+        "work/logs/reorder_corpus/{name}.log",
     conda:
         CONDA
     threads: 16
     resources:
         **needs(mem_mb=(700, 4), minutes=(15, 0.1)),
     params:
-        **step(
-            "reorder-corpus",
-            lambda w: {
-                "name": w.preorderer,
-                "code": [PREORDERERS[w.preorderer].module],
-            }
-            | shard_options(w),
-        ),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule reorder_set:
-    """Parse and preorder a dev or test set."""
+    """Parse and preorder a dev or test set, or give it a graph of orders."""
     input:
-        unpack(lambda w: plan(w).graph_inputs(w.system)),
-        sentences="work/{pair}/sets/{set}",
+        sentences=made_by("read_set"),
+        corpus=made_by("prepare"),
+        parser=made_by("fetch_parser", "train_parser"),
+        preorderer=made_by("train_preorderer"),
+        patterns=made_by("extract_patterns", "induce_classes", "extract"),
+        checks=build.checks,
     output:
-        directory("work/{pair}/graphs/{system}/{set}"),
+        directory("work/steps/reorder_set/{name}"),
     log:
-        "work/logs/reorder_set/{pair}/{system}-{set}.log",
+        "work/logs/reorder_set/{name}.log",
     conda:
         CONDA
     threads: 4
     resources:
         **needs(mem_mb=(1000, 4), minutes=(20, 0)),
     params:
-        **step("reorder-set", graph_options),
+        call=build.call,
     shell:
-        "{params.call} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
 rule write_corpus:
-    """Write a system's preordered corpus and links as plain text."""
+    """Write results/<pair>/<system>/corpus: the preordered text and its links."""
     input:
-        source=lambda w: plan(w).tokens("source"),
-        target=lambda w: plan(w).tokens("target"),
-        rows="work/{pair}/corpus/rows",
-        links=lambda w: plan(w).links(plan(w).final_order(w.system)),
-        order=lambda w: plan(w).orders(plan(w).final_order(w.system)),
+        tokens=made_by("tokenize"),
+        corpus=made_by("prepare"),
+        links=made_by("symmetrize", "import_links"),
+        orders=made_by("reorder_corpus", "merge_shards"),
+        checks=build.checks,
     output:
-        directory("results/{pair}/{system}/corpus"),
+        "results/.receipts/write_corpus/{name}",
     log:
-        "work/logs/write_corpus/{pair}/{system}.log",
+        "work/logs/write_corpus/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(500, 6), minutes=(10, 0.02)),
     params:
-        **step("write-corpus"),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"

@@ -1,11 +1,9 @@
 rule fetch_parser:
-    """Download or copy a parser, once for all pairs and on the submitting host."""
-    input:
-        reads=parser_files,
+    """Download or copy a parser, on the submitting host and before any other work."""
     output:
-        directory("work/parsers/fetched/{key}"),
+        directory("work/steps/fetch_parser/{name}"),
     log:
-        "work/logs/fetch_parser/{key}.log",
+        "work/logs/fetch_parser/{name}.log",
     localrule: True
     conda:
         CONDA
@@ -13,84 +11,66 @@ rule fetch_parser:
     resources:
         **needs(mem_mb=(2000, 0)),
     params:
-        **step("fetch-parser", parser_options),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"
 
 
 rule train_parser:
     """Train a compact parser from a treebank."""
     input:
-        reads=parser_files,
+        checks=build.checks,
     output:
-        directory("work/parsers/trained/{key}"),
+        directory("work/steps/train_parser/{name}"),
     log:
-        "work/logs/train_parser/{key}.log",
+        "work/logs/train_parser/{name}.log",
     conda:
         CONDA
-    threads: lambda w: project.parsers[w.key].settings.training.threads
+    threads: lambda w: build.job(w).options["settings"]["training"]["threads"]
     resources:
         **needs(mem_mb=(2500, 30), minutes=(30, 8)),
     params:
-        **step("train-parser", parser_options),
+        call=build.call,
     shell:
-        "{params.call} --gpu 2>&1 | tee {log:q}"
+        "{params.call} --gpu > {log:q} 2>&1"
 
 
 rule parse:
-    """Parse a shard of a text."""
+    """Parse a text, or a shard of a large one."""
     input:
-        tokens="work/texts/{text}/tokens",
-        parser=lambda w: project.parses[w.text, w.parse].parser,
+        tokens=made_by("tokenize"),
+        parser=made_by("fetch_parser", "train_parser"),
+        checks=build.checks,
     output:
-        temp(directory("work/texts/{text}/shards-{parse}/{shard}-of-{shards}")),
+        directory("work/steps/parse/{name}"),
     log:
-        "work/logs/parse/{text}/{parse}-{shard}-of-{shards}.log",
+        "work/logs/parse/{name}.log",
     conda:
         CONDA
     threads: 8
     resources:
         **needs(mem_mb=(1500, 4), minutes=(60, 0.5)),
     params:
-        **step("parse", parse_options),
+        call=build.call,
     shell:
-        "{params.call} --gpu --threads {threads} 2>&1 | tee {log:q}"
-
-
-rule merge_trees:
-    """Join the parsed shards."""
-    input:
-        shards=shards,
-    output:
-        directory("work/texts/{text}/parsed-{parse}"),
-    log:
-        "work/logs/merge_trees/{text}/{parse}.log",
-    conda:
-        CONDA
-    threads: 1
-    resources:
-        **needs(mem_mb=(400, 3)),
-    params:
-        **step("merge-shards"),
-    shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} --gpu --threads {threads} > {log:q} 2>&1"
 
 
 rule import_trees:
     """Take the user's own trees of a source text."""
     input:
-        conllu=lambda w: user_files(project.parses[w.text, w.parse].conllu),
-        tokens="work/texts/{text}/tokens",
+        tokens=made_by("tokenize"),
+        checks=build.checks,
     output:
-        directory("work/texts/{text}/given-{parse}"),
+        directory("work/steps/import_trees/{name}"),
     log:
-        "work/logs/import_trees/{text}/{parse}.log",
+        "work/logs/import_trees/{name}.log",
     conda:
         CONDA
     threads: 1
     resources:
         **needs(mem_mb=(500, 8), minutes=(10, 0.05)),
     params:
-        **step("import-trees"),
+        call=build.call,
     shell:
-        "{params.call} 2>&1 | tee {log:q}"
+        "{params.call} > {log:q} 2>&1"

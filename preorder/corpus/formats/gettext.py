@@ -12,14 +12,20 @@ import polib
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
 from preorder.corpus.formats.opening import format_suffix, uncompressed, visible_files
+from preorder.corpus.formats.registry import GETTEXT
 from preorder.corpus.languages import Languages, base_language, best_match
 
-CATALOG_SUFFIXES = (".po", ".mo")
+CATALOG_SUFFIXES = GETTEXT.suffixes
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
 
 
-def read_catalog(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def read_catalogs(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+    """A catalog, or a folder of them."""
+    return (_read_folder if path.is_dir() else _read_file)(path, languages)
+
+
+def _read_file(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are the source, unless the header says that the translations are."""
     catalog = parse_catalog(path)
     declared = catalog.metadata.get("Language", "")
@@ -32,7 +38,7 @@ def read_catalog(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
         yield (translation, original) if source and not target else (original, translation)
 
 
-def read_catalog_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are English. Two other languages are paired through them."""
     source, target = (
         [pair for file in catalogs_in(folder, language) for pair in _messages(parse_catalog(file))]

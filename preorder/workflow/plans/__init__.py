@@ -1,0 +1,1 @@
+"""Which jobs a config asks for: for its corpora, alignments, systems and results."""

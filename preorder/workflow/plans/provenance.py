@@ -1,0 +1,85 @@
+"""What a model records of its making: all that shaped it, nothing that did not, and no paths."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from preorder.config.study import Study
+from preorder.config.systems import System
+from preorder.corpus.reading import is_local
+from preorder.reorder.registry import PREORDERERS
+from preorder.syntax.settings import ParserSettings
+from preorder.syntax.sources import COMPACT, input_files, model_folder
+from preorder.workflow.job import Job
+from preorder.workflow.plans.corpus import CorpusPlan
+
+_ORDERS = {
+    "tuples": "tuple_order",
+    "target_tags": "target_tag_order",
+    "source_tags": "source_tag_order",
+}
+
+
+def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> dict[str, Any]:
+    settings, rules = system.settings, {job.rule for job in upstream}
+    induces = "induce_classes" in rules or (
+        "target_tags" in system.models and not system.target_parser
+    )
+    used = {
+        "alignment": "align" in rules,
+        "shards": "align" in rules and settings.shards > 1,
+        "preordering": system.preorderer,
+        PREORDERERS[system.preorderer].section if system.preorderer else "": True,
+        "classes": induces,
+        system.graph or "": True,
+        "phrases": True,
+        "lm": not settings.lm.arpa,
+        "tuning": True,
+    }
+    if system.units == "tuples":  # they come from the union of the two directions
+        alignment = settings.alignment.model_copy(update={"symmetrization": "union"})
+        settings = settings.model_copy(update={"alignment": alignment})
+    record = {
+        **study.languages._asdict(),
+        **study.text.model_dump(),
+        "cleaning": study.pair.cleaning.model_dump(exclude={"check"}),
+        **settings.model_dump(
+            mode="json",
+            include={section for section, is_used in used.items() if is_used},
+            exclude={"lm": {"arpa"}, "alignment": {"executable"}},
+        ),
+    }
+    if system.models:
+        orders = {_ORDERS[model] for model in system.models}
+        record["ngrams"] = settings.ngrams.model_dump(include=orders)
+    return record | {name: _parser(parser) for name, parser in _parsers(system).items()}
+
+
+def recorded_inputs(system: System, corpus: CorpusPlan) -> list[dict[str, str]]:
+    """Each step checks that the files it reads still have these checksums."""
+    pair, settings = corpus.study.pair, system.settings
+    corpora = [each for each in (*pair.train, pair.dev) if not each.holdout]
+    names = [*settings.monolingual, settings.lm.arpa, settings.links]
+    names.append(settings.trees if system.needs_parser else None)
+    files = [
+        *(file for each in corpora for file in corpus.given(each).files),
+        *(Path(name).expanduser() for name in names if name),
+        *(f for each in _parsers(system).values() if each.treebank for f in input_files(each)),
+    ]
+    record = [{"name": file.name, "sha256": corpus.graph.contents.sha256(file)} for file in files]
+    for download in (each for each in corpora if not is_local(each)):
+        record += [{"name": wheel} for wheel in sorted(download.wheels)]
+        if download.sha256:
+            record.append({"name": download.file_name, "sha256": download.sha256.lower()})
+    return record
+
+
+def _parsers(system: System) -> dict[str, ParserSettings]:
+    source = {"parser": system.settings.parser} if system.needs_parser else {}
+    return source | ({"target_parser": system.target_parser} if system.target_parser else {})
+
+
+def _parser(settings: ParserSettings) -> dict[str, Any]:
+    if settings.model != COMPACT and model_folder(settings):
+        return {"model": "a parser folder"}
+    return settings.model_dump(include={"training"} if settings.treebank else {"backend", "model"})

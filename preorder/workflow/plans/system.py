@@ -1,0 +1,205 @@
+"""The jobs that take a system from its links to a tuned model and scored translations."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from itertools import product
+from typing import Any
+
+from preorder import __version__
+from preorder.config.systems import System
+from preorder.decode.settings import SearchSettings
+from preorder.lm.settings import LanguageModelSettings
+from preorder.reorder.registry import PREORDERERS
+from preorder.reorder.settings import GraphSettings
+from preorder.tune.settings import MertSettings
+from preorder.workflow.graph import Given, Made, Uses, given_file
+from preorder.workflow.locations import RESULTS
+from preorder.workflow.plans.alignment import AlignmentPlan, given_aligner
+from preorder.workflow.plans.corpus import CorpusPlan, parsing
+from preorder.workflow.plans.provenance import recorded_inputs, recorded_settings
+
+Options = dict[str, Any]
+
+
+class SystemPlan:
+    """No job but those that write `results/` knows the system's name, so systems share them."""
+
+    def __init__(self, corpus: CorpusPlan, system: System) -> None:
+        self.corpus, self.graph, self.system = corpus, corpus.graph, system
+        self.settings, self.alignment = system.settings, AlignmentPlan(corpus, system.settings)
+        self.order = self.alignment.order(system.preorderer)
+        self.title = f"{corpus.study.name} {system.name}"
+        self.folder = RESULTS / corpus.study.name / system.name
+        self.graphs: Callable[[str], Made] = cache(self._graphs)
+        self.tuning: Callable[[int, int], Made] = cache(self._tuning)
+
+    @property
+    def runs(self) -> list[tuple[int, int]]:
+        """Each tuning's distortion limit and number."""
+        return list(product(self.system.limits, range(1, self.settings.tuning.runs + 1)))
+
+    @cached_property
+    def aligned(self) -> Options:
+        """The corpus that its units come from."""
+        links = self.alignment.links(self.order, "union" if self.system.units == "tuples" else None)
+        sides = {"source": self.corpus.source, "target": self.corpus.target}
+        return {**sides, "links": links, "order": self.order.orders}
+
+    @cached_property
+    def models(self) -> dict[str, Made]:
+        """What the decoder reads."""
+        extracting = {**self.aligned, "units": self.system.units, "settings": self.settings.phrases}
+        table = self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
+        makers = {
+            "tuples": self._tuples,
+            "target_tags": self._target_tags,
+            "source_tags": self._source_tags,
+        }
+        further: dict[str, Made] = {name: makers[name]() for name in self.system.models}
+        return {"text": self.corpus.text, "table": table, "lm": self._lm(), **further}
+
+    @cached_property
+    def reorderer(self) -> Options:
+        """What takes a line to one order."""
+        parser = self.corpus.parser(self.settings.parser) if self.system.needs_parser else None
+        name, preorderer = self.system.preorderer, self.order.preorderer
+        return {"text": self.corpus.text, "name": name, "preorderer": preorderer, "parser": parser}
+
+    @cached_property
+    def grapher(self) -> Options:
+        """What takes it on to the decoder's input."""
+        lattice = self.settings.lattice if self.system.graph == "lattice" else None
+        options: Options = {"graph": GraphSettings(lattice=lattice, tags=self.system.tags)}
+        if self.system.tags == "classes":
+            options["classes"] = self.alignment.classes
+        if self.system.graph == "patterns":
+            finding = self._tagged(self.alignment.links(self.alignment.original, "union"))
+            finding["settings"] = self.settings.patterns
+            options["patterns"] = self._add("extract_patterns", self.corpus.stem, finding)
+            options["table"] = self.models["table"]
+        return options
+
+    def translation(self, test: str, limit: int, stack: int, run: int) -> Made:
+        options = {
+            **self._decoding(test),
+            "patterns": self.grapher.get("patterns"),
+            "tuning": self.tuning(limit, run),
+            "search": self._search(limit, stack),
+        }
+        stem = f"{self.order.stem}-limit-{limit}-stack-{stack}-run-{run}"
+        title = f"{self.title} {test}, limit {limit}, stack {stack}, run {run}"
+        uses = self.corpus.tokenizers("source")
+        return self.graph.add("translate_set", stem, options, uses, title=title)
+
+    def bundle(self) -> Made:
+        tunings = [self.tuning(limit, run) for limit, run in self.runs]
+        upstream = self.graph.upstream(made.job for made in tunings)
+        libraries = {name: number for job in upstream for name, number in job.libraries.items()}
+        provenance = {
+            "settings": recorded_settings(self.system, self.corpus.study, upstream),
+            "versions": {"preorder": __version__} | dict(sorted(libraries.items())),
+            "inputs": recorded_inputs(self.system, self.corpus),
+        }
+        search = self._search(self.system.limits[0], self.settings.decoding.stack_sizes[0])
+        parts = self.models | self.reorderer | self.grapher
+        options = {**parts, "tunings": tunings, "search": search, "provenance": provenance}
+        return self.publish("bundle", "model", options)
+
+    def plain_corpus(self) -> Made:
+        order = {"links": self.alignment.links(self.order), "order": self.order.orders}
+        options = {**self.corpus.tokens, "rows": self.corpus.rows, **order}
+        return self.publish("write_corpus", "corpus", options)
+
+    def held_out_crossings(self, judge: Made) -> Made:
+        source = self.alignment.source_for(self.system.preorderer)
+        options = {**source, "links": judge, "order": self.order.orders}
+        return self._add("count_crossings", self.order.stem, options, suffix=".json")
+
+    def gold_crossings(self) -> Made:
+        options = {
+            "gold": self.corpus.sets["gold"],
+            "gold_links": given_file(f"{self.corpus.study.pair.gold}.align"),
+            **self.reorderer,
+            "source": self.corpus.source,
+            "target": self.corpus.target,
+            "order": self.order.orders,
+            "aligner": given_aligner(self.alignment.aligner),
+            "heuristic": self.settings.alignment.symmetrization,
+        }
+        return self._add("judge_gold", self.order.stem, options, self._reordering, ".json")
+
+    def publish(self, rule: str, name: str, options: Options) -> Made:
+        stem, results = self.title.replace(" ", "-"), {"output": self.folder / name}
+        return self.graph.add(rule, stem, options, title=self.title, results=results)
+
+    def _add(
+        self, rule: str, stem: str, options: Options, uses: Uses = Uses(), suffix: str = ""
+    ) -> Made:
+        return self.graph.add(rule, stem, options, uses, title=self.title, suffix=suffix)
+
+    @cached_property
+    def _reordering(self) -> Uses:
+        uses = self.corpus.tokenizers("source")
+        if self.system.preorderer:
+            uses |= Uses([PREORDERERS[self.system.preorderer].module])
+        return uses | parsing(self.settings.parser) if self.system.needs_parser else uses
+
+    def _graphs(self, name: str) -> Made:
+        options = {"sentences": self.corpus.sets[name], **self.reorderer, **self.grapher}
+        title, uses = f"{self.title} {name}", self._reordering
+        return self.graph.add("reorder_set", self.order.stem, options, uses, title=title)
+
+    def _decoding(self, name: str) -> Options:
+        return {"sentences": self.corpus.sets[name], "graphs": self.graphs(name), **self.models}
+
+    def _tuning(self, limit: int, run: int) -> Made:
+        tuning = self.settings.tuning
+        options = {
+            **self._decoding("dev"),
+            "run": run,
+            "search": self._search(limit, tuning.stack_size),
+            "settings": tuning.within(MertSettings),
+        }
+        stem = f"{self.order.stem}-limit-{limit}-run-{run}"
+        title = f"{self.title}, limit {limit}, run {run}"
+        uses = self.corpus.tokenizers("source", "target")
+        return self.graph.add("tune", stem, options, uses, title=title, suffix=".json")
+
+    def _search(self, limit: int, stack: int) -> SearchSettings:
+        table_limit = self.settings.decoding.table_limit
+        return SearchSettings(distortion_limit=limit, stack_size=stack, table_limit=table_limit)
+
+    def _lm(self) -> Made:
+        lm, language = self.settings.lm, self.corpus.languages.target
+        if lm.arpa:
+            file = given_file(lm.arpa)
+            settings = Given(LanguageModelSettings(arpa=file.value), None, file.files)
+            return self._add("train_lm", f"{language}-arpa", {"settings": settings})
+        more = self.settings.monolingual
+        texts = [self.corpus.target, *([self.corpus.monolingual(more)] if more else [])]
+        return self._add("train_lm", f"{language}-{lm.order}", {"texts": texts, "settings": lm})
+
+    def _tuples(self) -> Made:
+        settings = LanguageModelSettings(order=self.settings.ngrams.tuple_order)
+        return self._add("train_tuples", self.order.stem, {**self.aligned, "settings": settings})
+
+    def _target_tags(self) -> Made:
+        options = {
+            "target": self.corpus.target,
+            "settings": LanguageModelSettings(order=self.settings.ngrams.target_tag_order),
+        }
+        if self.system.target_parser:
+            options |= self.corpus.trees(self.settings, "target")
+        else:
+            options["classes"] = self.settings.classes
+        return self._add("train_target_tags", self.corpus.languages.target, options)
+
+    def _source_tags(self) -> Made:
+        options = self._tagged(self.alignment.links(self.order, "union"))
+        options["settings"] = LanguageModelSettings(order=self.settings.ngrams.source_tag_order)
+        return self._add("train_source_tags", self.order.stem, options)
+
+    def _tagged(self, links: Made) -> Options:
+        tags = self.system.tags
+        where = {"classes": self.alignment.classes} if tags == "classes" else self.alignment.trees
+        return {"source": self.corpus.source, "links": links, "tags": tags, **where}
