@@ -14,13 +14,13 @@ import numpy as np
 from cyclopts import run
 from measuring import measure, open_plan, print_table
 
+from preorder.classes.model import WordClasses
 from preorder.core.files import read_lines, write_lines
 from preorder.core.links import load_links, pharaoh_lines, read_pharaoh
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
 from preorder.model.reorderer import Reorderer
-from preorder.reorder.classes import WordClasses
 from preorder.reorder.crossings import count_crossings, held_out_rows
 from preorder.reorder.interface import Source
 from preorder.reorder.stored import load_source

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.align.directions import UNALIGNED
-from preorder.align.lexicon import Lexicon, find_slot
+from preorder.align.lexicon import TranslationTable, find_slot
 from preorder.align.settings import MAX_TOKENS
 from preorder.align.trellis import FIRST, Trellis, infer, new_trellis
 from preorder.core.compiled import hot, inline
@@ -40,7 +40,7 @@ class _Scratch(NamedTuple):
     slots: np.ndarray  # in the lexicon, by source and target position
 
 
-def expect(lexicon: Lexicon, source: Side, target: Side, rows: range) -> Expected:
+def expect(lexicon: TranslationTable, source: Side, target: Side, rows: range) -> Expected:
     """Count the links and jumps of some sentence pairs, and note each token's best link."""
     room = source.sentences.take(rows).lengths @ target.sentences.take(rows).lengths
     jump_counts = np.zeros((2, *source.jumps.shape), np.float32)
@@ -56,7 +56,7 @@ def expect(lexicon: Lexicon, source: Side, target: Side, rows: range) -> Expecte
 
 @hot
 def _expect(
-    lexicon: Lexicon,
+    lexicon: TranslationTable,
     source: Side,
     target: Side,
     rows: tuple[int, int],
@@ -93,7 +93,7 @@ def _load_words(side: Side, row: int, trellis: Trellis) -> int:
 
 @inline
 def _load_emissions(
-    lexicon: Lexicon, source: Side, target: Side, row: int, scratch: _Scratch
+    lexicon: TranslationTable, source: Side, target: Side, row: int, scratch: _Scratch
 ) -> None:
     source_start, target_start = source.sentences.offsets[row], target.sentences.offsets[row]
     target_words = target.sentences.values[target_start : target.sentences.offsets[row + 1]]

@@ -11,7 +11,7 @@ from tqdm import trange
 
 from preorder.align.agreement import Side, expect
 from preorder.align.directions import Directions
-from preorder.align.lexicon import Lexicon, model_1_pairs
+from preorder.align.lexicon import TranslationTable, model_1_pairs
 from preorder.align.settings import AlignerSettings
 from preorder.align.trellis import FAR, OUTCOMES, START_CONTEXT
 from preorder.core.parallel import chunks, map_in_order
@@ -34,7 +34,7 @@ def align(source: Text, target: Text, settings: AlignerSettings, threads: int) -
     pairs = model_1_pairs(source, target, threads)
     jump_counts = np.zeros((2, _CONTEXTS, OUTCOMES))
     for _ in trange(settings.iterations, desc="aligning", mininterval=5):
-        lexicon = Lexicon.from_pairs(pairs, len(source.vocabulary))
+        lexicon = TranslationTable.from_pairs(pairs, len(source.vocabulary))
         sources = _maximize(source, pairs.sources, pairs.counts, jump_counts[0])
         targets = _maximize(target, pairs.targets, pairs.counts, jump_counts[1])
         counts, jump_counts = np.zeros(len(lexicon.entries), np.float32), np.zeros_like(jump_counts)

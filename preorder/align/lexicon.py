@@ -22,17 +22,17 @@ class Pairs(NamedTuple):
     counts: np.ndarray  # float32
 
 
-class Lexicon(NamedTuple):
+class TranslationTable(NamedTuple):
     """A linear-probing table of target words for each source word."""
 
     entries: np.ndarray  # _ENTRY records; an unused one has the target ABSENT and no count
     offsets: np.ndarray  # of the tables, whose sizes are powers of two
 
     @staticmethod
-    def from_pairs(pairs: Pairs, source_words: int) -> "Lexicon":
+    def from_pairs(pairs: Pairs, source_words: int) -> "TranslationTable":
         needed = 1 + 2 * np.bincount(pairs.sources, minlength=source_words)
         offsets = np.append(0, np.cumsum(1 << np.ceil(np.log2(needed)).astype(np.int64)))
-        lexicon = Lexicon(np.zeros(offsets[-1], _ENTRY), offsets)
+        lexicon = TranslationTable(np.zeros(offsets[-1], _ENTRY), offsets)
         lexicon.entries["target"] = ABSENT
         _insert(lexicon, pairs)
         return lexicon
@@ -63,7 +63,7 @@ def model_1_pairs(source: Text, target: Text, threads: int) -> Pairs:
 
 def _agreed_pairs(source: Text, target: Text, threads: int) -> Pairs:
     forward = _one_way(source, target, threads)
-    lexicon = Lexicon.from_pairs(forward, len(source.vocabulary))
+    lexicon = TranslationTable.from_pairs(forward, len(source.vocabulary))
     targets, sources, counts = _one_way(target, source, threads)
     _multiply(lexicon, Pairs(sources, targets, counts))
     agreed = counts > 0
@@ -92,7 +92,7 @@ def _one_way(given: Text, emitted: Text, threads: int) -> Pairs:
 
 
 @inline
-def find_slot(lexicon: Lexicon, source: int, target: int) -> int:
+def find_slot(lexicon: TranslationTable, source: int, target: int) -> int:
     """The pair's slot, or the unused one where it would go."""
     start = lexicon.offsets[source]
     mask = lexicon.offsets[source + 1] - start - 1
@@ -106,14 +106,14 @@ def find_slot(lexicon: Lexicon, source: int, target: int) -> int:
 
 
 @hot
-def _insert(lexicon: Lexicon, pairs: Pairs) -> None:
+def _insert(lexicon: TranslationTable, pairs: Pairs) -> None:
     for pair in range(len(pairs.counts)):
         entry = lexicon.entries[find_slot(lexicon, pairs.sources[pair], pairs.targets[pair])]
         entry.target, entry.count = pairs.targets[pair], pairs.counts[pair]
 
 
 @hot
-def _multiply(lexicon: Lexicon, pairs: Pairs) -> None:
+def _multiply(lexicon: TranslationTable, pairs: Pairs) -> None:
     """Multiply each pair's count by the lexicon's."""
     for pair in range(len(pairs.counts)):
         slot = find_slot(lexicon, pairs.sources[pair], pairs.targets[pair])

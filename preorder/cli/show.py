@@ -88,28 +88,28 @@ def _line_numbers(path: Path) -> Lines:
 
 
 def _classes(path: Path) -> Lines:
-    from preorder.reorder.classes import WordClasses
+    from preorder.classes.model import WordClasses
 
     classes = WordClasses.load(path)
     return map("{}\t{}".format, classes.vocabulary.words, classes.classes)
 
 
 def _samples(path: Path) -> Lines:
-    from preorder.reorder.readable import sample_rows
-    from preorder.reorder.samples import Samples
+    from preorder.reorder.swap.readable import sample_rows
+    from preorder.reorder.swap.samples import Samples
 
     return tab_separated(sample_rows(Samples.load(path)))
 
 
 def _regression(path: Path) -> Lines:
-    from preorder.reorder.linear import load
-    from preorder.reorder.readable import weight_rows
+    from preorder.reorder.swap.linear import load
+    from preorder.reorder.swap.readable import weight_rows
 
     return tab_separated(weight_rows(load(path)))
 
 
 def _swap_network(path: Path) -> Lines:
-    from preorder.reorder.features import FeatureSpace
+    from preorder.reorder.swap.features import FeatureSpace
 
     space = FeatureSpace.from_arrays(storage.load(path, "swap network").arrays)
     return [*summary(path), f"features\t{' '.join(space.names)}"]
@@ -128,7 +128,7 @@ def _graphs(path: Path) -> Iterator[str]:
 
 
 def _patterns(path: Path) -> Lines:
-    from preorder.reorder.patterns import Patterns
+    from preorder.reorder.graphs.patterns import Patterns
 
     return Patterns.load(path).lines()
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from preorder.align.settings import AlignerSettings, Heuristic
+from preorder.classes.settings import ClassSettings
 from preorder.config.presets import NgramModel
 from preorder.core.settings import Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
@@ -13,7 +14,6 @@ from preorder.evaluate.settings import EvaluationSettings
 from preorder.lm.settings import MAX_ORDER, LanguageModelSettings
 from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.settings import (
-    ClassSettings,
     ContextualSettings,
     LatticeSettings,
     LinearSettings,

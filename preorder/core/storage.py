@@ -16,8 +16,19 @@ from zlib_ng import zlib_ng
 from preorder.core.errors import PreorderError
 from preorder.core.files import finished, write_json
 
-FORMAT_VERSION = 1
 MANIFEST = "preorder.json"
+
+
+class Kind(NamedTuple):
+    """What a folder holds. Each kind has a version of its own, so one format can change alone."""
+
+    name: str  # in messages: "phrase table"
+    version: int = 1  # the one that is written, and the newest that is read
+
+    @staticmethod
+    def of(kind: "Kind | str") -> "Kind":
+        """A name alone stands for its first version."""
+        return Kind(kind) if isinstance(kind, str) else kind
 
 
 class Stored(NamedTuple):
@@ -26,7 +37,9 @@ class Stored(NamedTuple):
 
 
 @contextmanager
-def new_folder(path: Path, kind: str, details: Mapping[str, Any] | None = None) -> Iterator[Path]:
+def new_folder(
+    path: Path, kind: Kind | str, details: Mapping[str, Any] | None = None
+) -> Iterator[Path]:
     """Yield an empty folder to fill, then seal it with a manifest and move it to `path`.
 
     `details` is read at the end. A subfolder with a manifest of its own checks its own files.
@@ -35,8 +48,8 @@ def new_folder(path: Path, kind: str, details: Mapping[str, Any] | None = None) 
         draft.mkdir()
         yield draft
         manifest = {
-            "kind": kind,
-            "format": FORMAT_VERSION,
+            "kind": Kind.of(kind).name,
+            "format": Kind.of(kind).version,
             "details": dict(details or {}),
             "checksums": {
                 file.relative_to(draft).as_posix(): checksum(file) for file in _own_files(draft)
@@ -47,25 +60,30 @@ def new_folder(path: Path, kind: str, details: Mapping[str, Any] | None = None) 
 
 def save(
     path: Path,
-    kind: str,
+    kind: Kind | str,
     arrays: Mapping[str, np.ndarray],
     details: Mapping[str, Any] | None = None,
 ) -> None:
-    """Store arrays and JSON details. `kind` names the content in messages: "phrase table"."""
+    """Store arrays and JSON details."""
     with new_folder(path, kind, details) as draft:
         for name, array in arrays.items():
             np.save(draft / f"{name}.npy", np.asarray(array, order="C"), allow_pickle=False)
 
 
-def load(path: Path, kind: str, read_only: bool = False) -> Stored:
+def load(path: Path, kind: Kind | str, read_only: bool = False) -> Stored:
     """Check a folder and map its arrays.
 
     By default they are copy-on-write, because Numba compiles a kernel again for read-only arrays.
     Only read-only ones may be larger than the memory that a process is allowed.
     """
-    manifest = _read_manifest(path)
+    manifest, (kind, newest) = _read_manifest(path), Kind.of(kind)
     if manifest["kind"] != kind:
         raise PreorderError(f"{path} holds a {manifest['kind']}, not a {kind}")
+    if manifest["format"] > newest:
+        raise PreorderError(
+            f"{path} holds a {kind} of format {manifest['format']}, and this release reads up to "
+            f"{newest}: upgrade preorder"
+        )
     arrays = {}
     for name, expected in manifest["checksums"].items():
         file = path / name
@@ -91,6 +109,11 @@ def copy(path: Path, destination: Path) -> None:
 
 def kind_of(path: Path) -> str:
     return _read_manifest(path)["kind"]
+
+
+def version_of(path: Path) -> int:
+    """For the loader of a kind that has had several."""
+    return _read_manifest(path)["format"]
 
 
 def checksum(file: Path) -> str:
@@ -122,11 +145,6 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     except ValueError:
         manifest = None
     match manifest:
-        case {"format": int(version)} if version > FORMAT_VERSION:
-            raise PreorderError(
-                f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}: "
-                "upgrade preorder"
-            )
         case {"kind": str(), "format": int(), "details": dict(), "checksums": dict()}:
             return manifest
     raise PreorderError(f"{file} is damaged: copy or build its folder again")

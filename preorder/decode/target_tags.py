@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core import storage
 from preorder.core.text import Text
 from preorder.lm.estimate import estimate
 from preorder.lm.model import LanguageModel
 from preorder.lm.settings import LanguageModelSettings
-from preorder.reorder.classes import WordClasses
 
 _KIND = "target-tag model"
 

@@ -11,7 +11,7 @@ from preorder.decode.features import to_named
 from preorder.model.batch import MAX_PIECE_LENGTH
 from preorder.model.translation import Translation
 from preorder.model.translator import Translator
-from preorder.reorder.contextual import ContextualModel
+from preorder.reorder.contextual.model import ContextualModel
 from preorder.reorder.interface import Source
 from preorder.reorder.siblings import find_siblings
 

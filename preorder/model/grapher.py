@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core.borrowing import one_blas_thread
 from preorder.core.graphs import Graphs, chains
 from preorder.core.ragged import Ragged
@@ -14,12 +15,11 @@ from preorder.core.trees import Trees
 from preorder.model.batch import Batch
 from preorder.model.reorderer import Reorderer
 from preorder.phrases.table import PhraseTable
-from preorder.reorder.classes import WordClasses
+from preorder.reorder.graphs.lattices import lattices
+from preorder.reorder.graphs.patterns import Patterns
+from preorder.reorder.graphs.tags import source_tags
 from preorder.reorder.interface import Sampler, Source
-from preorder.reorder.lattices import lattices
-from preorder.reorder.patterns import Patterns
 from preorder.reorder.settings import GraphSettings
-from preorder.reorder.tags import source_tags
 
 
 @dataclass(frozen=True)

@@ -30,24 +30,24 @@ class Entries(NamedTuple):
     scores: np.ndarray  # float32 rows of 4, as `lookup.translation_score` gives them
 
 
-class Batch(NamedTuple):
+class TablePart(NamedTuple):
     """All the pairs that begin in certain ways, in the order of their nodes."""
 
     branches: Branches
     entries: Entries
 
 
-def arrange(entries: Entries) -> Batch:
+def arrange(entries: Entries) -> TablePart:
     """The options of one source phrase keep their order. Any thread may call this."""
     branches = grow_branches(entries.sources)
     order = np.argsort(branches.phrase_nodes, kind="stable")
     sources, targets, links, orientations = (column.take(order) for column in entries[:-1])
     scores = entries.scores.take(order, 0)
-    return Batch(branches, Entries(sources, targets, links, orientations, scores))
+    return TablePart(branches, Entries(sources, targets, links, orientations, scores))
 
 
 def assemble(
-    batches: Iterable[Batch],
+    batches: Iterable[TablePart],
     target_words: np.ndarray,
     vocabularies: tuple[Vocabulary, Vocabulary],
     reordering: Reordering,
@@ -77,7 +77,7 @@ class _Writer:
         self._profiles, self._orientations, self._link_sets = Codebook(), Codebook(), Codebook()
         self._add_bare_node()  # the root
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: TablePart) -> None:
         branches, entries = batch
         option_counts = np.bincount(branches.phrase_nodes, minlength=len(branches.words))
         sizes = (entries.sources.lengths, entries.targets.lengths, option_counts)

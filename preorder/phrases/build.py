@@ -18,7 +18,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
 from preorder.corpus.placeholders import is_mask
 from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.assembly import Batch, arrange, assemble
+from preorder.phrases.assembly import TablePart, arrange, assemble
 from preorder.phrases.codebook import Codebook, Spans
 from preorder.phrases.counting import PAIR, Counted, count_pairs, source_spans
 from preorder.phrases.extraction import NOT_A_MASK, OCCURRENCE, Masks, extract_occurrences
@@ -127,12 +127,12 @@ class _Builder:
         most = self._settings.lexicon_options
         self._keep(*self._deal(lexicon_pairs(corpus, lexicon, self._masks, translated, most)))
 
-    def score(self) -> Iterator[Batch]:
+    def score(self) -> Iterator[TablePart]:
         counts = self._orientation_counts.entries.values.reshape(-1, 2 * ORIENTATIONS)
         orientations = Spans.of_matrix(orientation_scores(counts, self._settings.reordering))
         shared = self._corpus, self._count_of_counts, orientations, self._settings
 
-        def score_partition(partition: int) -> Batch:
+        def score_partition(partition: int) -> TablePart:
             return arrange(score_pairs(self._pairs.read(partition), *shared))
 
         return self._map("scoring pairs", score_partition, range(self._pairs.count))

@@ -11,7 +11,7 @@ from preorder.core.text import Vocabulary
 from preorder.phrases.lookup import PhraseArrays, have_options
 from preorder.phrases.settings import Reordering, Units
 
-_KIND = "phrase table"
+_KIND = storage.Kind("phrase table", version=1)
 _VOCABULARIES = ("source_vocabulary", "target_vocabulary")
 _DETAILS = ("reordering", "max_source_length", "max_target_length", "max_options", "units")
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core.checkpoints import Resume, from_scratch
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.core.trees import Trees
-from preorder.reorder.classes import WordClasses
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 from preorder.core.ragged import Ragged
 from preorder.reorder.crossings import count_crossings, crossings_saved
 from preorder.reorder.interface import Source
-from preorder.reorder.swaps import search_trees
+from preorder.reorder.tree_search import search_trees
 
 
 def crossing_rows(source: Source, links: Ragged, orders: dict[str, Ragged]) -> list[dict[str, Any]]:

@@ -28,8 +28,8 @@ class Kind(NamedTuple):
 
 
 _CONTEXTUAL = Kind(
-    "preorder.reorder.contextual",
-    "preorder.reorder.contextual_training",
+    "preorder.reorder.contextual.model",
+    "preorder.reorder.contextual.training",
     "contextual",
     ContextualSettings,
     needs_trees=False,
@@ -39,19 +39,23 @@ _CONTEXTUAL = Kind(
 
 PREORDERERS = {
     "rules": Kind(
-        "preorder.reorder.rules", "preorder.reorder.rules_training", "rules", RulesSettings, True
+        "preorder.reorder.rules.model",
+        "preorder.reorder.rules.training",
+        "rules",
+        RulesSettings,
+        True,
     ),
     "linear": Kind(
-        "preorder.reorder.linear",
-        "preorder.reorder.linear_training",
+        "preorder.reorder.swap.linear",
+        "preorder.reorder.swap.linear_training",
         "linear",
         LinearSettings,
         needs_trees=True,
         reads_samples=True,
     ),
     "neural": Kind(
-        "preorder.reorder.neural",
-        "preorder.reorder.neural_training",
+        "preorder.reorder.swap.neural",
+        "preorder.reorder.swap.neural_training",
         "neural",
         NeuralSettings,
         needs_trees=True,
@@ -59,7 +63,7 @@ PREORDERERS = {
     ),
     "contextual": _CONTEXTUAL,
     "contextual-tree": _CONTEXTUAL._replace(
-        module="preorder.reorder.contextual_tree", needs_trees=True, learns_as="contextual"
+        module="preorder.reorder.contextual.tree", needs_trees=True, learns_as="contextual"
     ),
 }
 

@@ -10,13 +10,6 @@ Tags = Literal["universal", "fine", "classes"]
 FeatureSet = Literal["extended", "paper"]
 
 
-class ClassSettings(Settings):
-    count: int = Field(50, ge=2, le=1000)
-    """How many word classes to induce."""
-    iterations: int = Field(10, ge=1)
-    """The most passes of the exchange algorithm."""
-
-
 class SampleSettings(Settings):
     features: FeatureSet = "extended"
     """`paper` is de Gispert et al.'s 18 features, where each value of each has its own embedding.

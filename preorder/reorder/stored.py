@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from preorder.classes.model import WordClasses
 from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.corpus.rows import load_rows
-from preorder.reorder.classes import WordClasses
+from preorder.reorder.graphs.tags import source_tags
 from preorder.reorder.interface import Source
 from preorder.reorder.settings import Tags
-from preorder.reorder.tags import source_tags
 
 
 def load_source(corpus_source: Path, trees: Path | None, rows: Path | None) -> Source:

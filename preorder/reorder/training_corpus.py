@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core.links import load_links
-from preorder.reorder.classes import WordClasses
 from preorder.reorder.crossings import held_out_rows
 from preorder.reorder.interface import Training
 from preorder.reorder.stored import load_source

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from preorder.core.links import load_links
-from preorder.reorder.patterns_training import extract_patterns
+from preorder.reorder.graphs.pattern_extraction import extract_patterns
 from preorder.reorder.settings import PatternSettings, Tags
 from preorder.reorder.stored import load_tagged
 

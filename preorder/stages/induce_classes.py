@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from preorder.classes.induction import induce_classes
+from preorder.classes.settings import ClassSettings
 from preorder.core.text import Text
-from preorder.reorder.classes import induce_classes
-from preorder.reorder.settings import ClassSettings
 
 
 def run(text: Path, *, output: Path, settings: ClassSettings = ClassSettings()) -> None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from preorder.core.parallel import usable_threads
-from preorder.reorder.labelling import label_pairs
 from preorder.reorder.settings import SampleSettings
+from preorder.reorder.swap.labelling import label_pairs
 from preorder.reorder.training_corpus import load_training
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ import torch
 
 from preorder.core import storage
 from preorder.core.errors import PreorderError
+from preorder.networks.weights import pack
 from preorder.syntax.accuracy import accuracy
-from preorder.syntax.compact_model import pack
 from preorder.syntax.compact_training import train_networks
 from preorder.syntax.conllu import read_sentences
 from preorder.syntax.parser import load_parser

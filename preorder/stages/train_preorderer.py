@@ -10,7 +10,7 @@ from preorder.core.errors import PreorderError
 from preorder.core.parallel import usable_threads
 from preorder.reorder.interface import Training
 from preorder.reorder.registry import kind_named
-from preorder.reorder.samples import Samples, SampleTraining
+from preorder.reorder.swap.samples import Samples, SampleTraining
 from preorder.reorder.training_corpus import load_training
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from preorder.core.links import load_links
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
+from preorder.reorder.graphs.tags import unfolded_orders
 from preorder.reorder.settings import Tags
 from preorder.reorder.stored import load_tagged
-from preorder.reorder.tags import unfolded_orders
 
 
 def run(

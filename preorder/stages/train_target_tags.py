@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from preorder.classes.induction import induce_classes
+from preorder.classes.settings import ClassSettings
 from preorder.decode.target_tags import TargetTagModel
 from preorder.lm.settings import LanguageModelSettings
-from preorder.reorder.classes import induce_classes
-from preorder.reorder.settings import ClassSettings
+from preorder.reorder.graphs.tags import commonest_tags
 from preorder.reorder.stored import load_source
-from preorder.reorder.tags import commonest_tags
 
 
 def run(

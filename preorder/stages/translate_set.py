@@ -17,7 +17,7 @@ from preorder.decode.settings import SearchSettings
 from preorder.model.batch import Batch
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
-from preorder.reorder.patterns import Patterns
+from preorder.reorder.graphs.patterns import Patterns
 
 
 def run(

@@ -9,17 +9,11 @@ from preorder.core.ragged import Ragged
 from preorder.core.storage import Stored
 from preorder.core.text import Text
 from preorder.core.trees import Trees
+from preorder.networks.layers import Linear
+from preorder.networks.weights import Weights, part, unpack
 from preorder.syntax.biaffine import Classifier, best_heads
-from preorder.syntax.compact_model import (
-    RESERVED,
-    ROOT_ID,
-    UNKNOWN_ID,
-    Vocabularies,
-    Weights,
-    part,
-    unpack,
-)
-from preorder.syntax.layers import Linear, SentenceEncoder, SpellingEncoder
+from preorder.syntax.compact_model import RESERVED, ROOT_ID, UNKNOWN_ID, Vocabularies
+from preorder.syntax.encoders import SentenceEncoder, SpellingEncoder
 
 _BATCH_WORDS = 1500
 _BATCH_SPELLINGS = 256

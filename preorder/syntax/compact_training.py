@@ -11,11 +11,12 @@ from tqdm import tqdm
 
 from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
-from preorder.syntax.compact_model import RESERVED, ROOT_ID, UNKNOWN_ID, Vocabularies, Weights
+from preorder.networks.weights import Weights
+from preorder.syntax.compact_model import RESERVED, ROOT_ID, UNKNOWN_ID, Vocabularies
 from preorder.syntax.conllu import Sentence
 from preorder.syntax.settings import TrainingSettings
 from preorder.syntax.stanza_networks import (
-    Batch,
+    StanzaInput,
     new_batch,
     new_parser,
     new_tagger,
@@ -111,7 +112,7 @@ class _Examples:
         size = min(_BATCH_WORDS, words[-1] // _MIN_BATCHES + 1)
         return np.split(rows, np.flatnonzero(np.diff(words // size)) + 1)
 
-    def batch(self, rows: np.ndarray, with_root: bool = False) -> Batch:
+    def batch(self, rows: np.ndarray, with_root: bool = False) -> StanzaInput:
         forms = self.forms.take(rows)
         if with_root:
             forms = _after_root(forms, len(self._words) - 1)

@@ -11,8 +11,8 @@ from stanza.models.pos.vocab import CharVocab, FeatureVocab, MultiVocab, WordVoc
 from torch.nn.utils.rnn import PackedSequence
 
 from preorder.core.ragged import Ragged
+from preorder.networks.layers import Steps
 from preorder.syntax.compact_model import RESERVED, Vocabularies
-from preorder.syntax.layers import Steps
 from preorder.syntax.settings import TrainingSettings
 
 _SHARED = {
@@ -46,7 +46,7 @@ _PARSER = {
 }
 
 
-class Batch(NamedTuple):
+class StanzaInput(NamedTuple):
     """Sentences from the longest to the shortest, as Stanza's networks take them."""
 
     words: torch.Tensor
@@ -101,7 +101,7 @@ def new_parser(vocabularies: Vocabularies, settings: TrainingSettings) -> Any:
     return parser
 
 
-def new_batch(words: np.ndarray, forms: Ragged, spellings: Ragged, device: str) -> Batch:
+def new_batch(words: np.ndarray, forms: Ragged, spellings: Ragged, device: str) -> StanzaInput:
     """`words` has an id for each token, and `forms` the token's row of `spellings`."""
     distinct, of_words = np.unique(forms.values, return_inverse=True)
     spelt = spellings.take(distinct)
@@ -109,7 +109,7 @@ def new_batch(words: np.ndarray, forms: Ragged, spellings: Ragged, device: str) 
     characters, owned = _packed(spelt, device), _packed(spelt.with_values(owners), device)
     spelling = _Spellings(characters, owned.data, _packed(forms.with_values(of_words), device))
     ids = padded(forms.with_values(words), device)
-    return Batch(ids, ids == 0, spelling, forms.lengths.tolist())
+    return StanzaInput(ids, ids == 0, spelling, forms.lengths.tolist())
 
 
 def _packed(rows: Ragged, device: str) -> PackedSequence:
@@ -125,14 +125,14 @@ def padded(rows: Ragged, device: str) -> torch.Tensor:
     return torch.from_numpy(matrix).to(device)
 
 
-def run_tagger(tagger: Any, batch: Batch, gold: list[torch.Tensor]) -> Any:
+def run_tagger(tagger: Any, batch: StanzaInput, gold: list[torch.Tensor]) -> Any:
     """The loss against the gold tags, if any, and the predicted tags and fine tags."""
     words, padding, spellings, lengths = batch
     loss, predicted = tagger(words, padding, None, spellings, gold, None, None, lengths, None, None)
     return loss, predicted[:2]
 
 
-def parser_loss(parser: Any, batch: Batch, columns: list[torch.Tensor]) -> torch.Tensor:
+def parser_loss(parser: Any, batch: StanzaInput, columns: list[torch.Tensor]) -> torch.Tensor:
     """`columns` are tags, fine tags, lemmas, heads and labels; the last two lack the root."""
     tags, fine_tags, *rest = columns
     words, padding, spellings, lengths = batch

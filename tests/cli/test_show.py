@@ -12,6 +12,8 @@ import pytest
 
 import preorder
 from preorder.align.directions import Directions
+from preorder.classes.induction import induce_classes
+from preorder.classes.settings import ClassSettings
 from preorder.cli.show import FORMS, show
 from preorder.core import storage
 from preorder.core.errors import PreorderError
@@ -22,11 +24,10 @@ from preorder.core.orders import save_orders
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.corpus.rows import save_rows
-from preorder.reorder import linear_training
-from preorder.reorder.classes import induce_classes
 from preorder.reorder.interface import Source, Training
-from preorder.reorder.labelling import label_pairs
-from preorder.reorder.settings import ClassSettings, LinearSettings, SampleSettings
+from preorder.reorder.settings import LinearSettings, SampleSettings
+from preorder.reorder.swap import linear_training
+from preorder.reorder.swap.labelling import label_pairs
 from preorder.stages import import_trees, merge_shards, write_corpus
 from preorder.syntax.conllu import read_trees
 from tests.reorder.toy import verb_final_samples
@@ -70,7 +71,7 @@ def stored_kinds():
                 if isinstance(kind, ast.Constant):
                     yield kind.value
                 else:
-                    yield attrgetter(ast.unparse(kind))(import_module(name))
+                    yield storage.Kind.of(attrgetter(ast.unparse(kind))(import_module(name))).name
 
 
 def test_every_kind_that_is_stored_has_a_form():

@@ -105,3 +105,13 @@ def test_a_digest_covers_what_a_module_imports_and_no_more():
     search = code_digest("preorder.decode.search")
     assert search == code_digest("preorder.decode.search", "preorder.lm.lookup")
     assert search != code_digest("preorder.decode.search", "preorder.align.hmm")
+
+
+def test_each_kind_has_a_version_of_its_own(tmp_path):
+    storage.save(tmp_path / "old", "table", {})
+    storage.save(tmp_path / "new", storage.Kind("table", 2), {})
+    storage.save(tmp_path / "other", "text", {})
+    assert [storage.version_of(tmp_path / name) for name in ("old", "new", "other")] == [1, 2, 1]
+    storage.load(tmp_path / "old", storage.Kind("table", 2))
+    with pytest.raises(PreorderError, match="table of format 2, and this release reads up to 1"):
+        storage.load(tmp_path / "new", "table")

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from preorder.classes.induction import induce_classes
+from preorder.classes.settings import ClassSettings
 from preorder.core.errors import PreorderError
 from preorder.core.graphs import Graphs, chains
 from preorder.core.ragged import Ragged
@@ -18,10 +20,8 @@ from preorder.lm.settings import LanguageModelSettings
 from preorder.phrases.build import build_table
 from preorder.phrases.lookup import ROOT_NODE, child, option_range
 from preorder.phrases.settings import PhraseSettings
-from preorder.reorder.classes import induce_classes
+from preorder.reorder.graphs.lattices import pack
 from preorder.reorder.interface import Draws
-from preorder.reorder.lattices import pack
-from preorder.reorder.settings import ClassSettings
 from tests.decode.brute_force import log_probability
 from tests.graph_paths import order_of, paths
 from tests.phrases.slow_tuples import name, random_corpus, segment

@@ -7,20 +7,21 @@ import numpy as np
 import pytest
 import torch
 
+from preorder.classes.induction import induce_classes
+from preorder.classes.settings import ClassSettings
 from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.reorder import neural_training
-from preorder.reorder.bracketing import ENCLOSED, SPAN, best_bracketings
-from preorder.reorder.classes import induce_classes
-from preorder.reorder.contextual import ContextualModel
-from preorder.reorder.contextual_network import Network
-from preorder.reorder.contextual_training import train
-from preorder.reorder.enclosures import enclosures
+from preorder.reorder.contextual.bracketing import ENCLOSED, SPAN, best_bracketings
+from preorder.reorder.contextual.enclosures import enclosures
+from preorder.reorder.contextual.model import ContextualModel
+from preorder.reorder.contextual.network import Network
+from preorder.reorder.contextual.training import train
 from preorder.reorder.interface import Source, Training
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.settings import ClassSettings, ContextualSettings, NeuralSettings
+from preorder.reorder.settings import ContextualSettings, NeuralSettings
+from preorder.reorder.swap import neural_training
 from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_samples, verb_final_training
 
 QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
@@ -105,12 +106,12 @@ def test_learns_a_verb_final_order(trained, name):
 
 def test_compiled_scores_equal_pytorch(trained):
     model = load_preorderer("contextual", trained)
-    network = Network(model.lexicon.size, QUICK)
+    network = Network(model.word_features.size, QUICK)
     network.load_state_dict({name: torch.tensor(array) for name, array in model.parameters.items()})
     source, _ = verb_final(20, seed=2)
     gains = model.word_pair_gains(source, range(20))
     for row, words in enumerate(source.words):
-        swaps, linked = network(torch.from_numpy(model.lexicon.features(words))[None])
+        swaps, linked = network(torch.from_numpy(model.word_features.features(words))[None])
         expected = (torch.tanh(swaps / 2) * linked.sigmoid() * linked.sigmoid().T).triu(1)
         assert gains.row(row) == pytest.approx(expected.detach().numpy().ravel(), abs=0.03)
         chances = swaps[0].sigmoid().triu(1).detach().numpy()
@@ -118,9 +119,12 @@ def test_compiled_scores_equal_pytorch(trained):
 
 
 def test_scores_ignore_neighbours_and_threads(trained):
-    lexicon, settings = load_preorderer("contextual", trained).lexicon, ContextualSettings()
-    weights = Network(lexicon.size, settings).state_dict()
-    model = ContextualModel(lexicon, {name: value.numpy() for name, value in weights.items()})
+    word_features, settings = (
+        load_preorderer("contextual", trained).word_features,
+        ContextualSettings(),
+    )
+    weights = Network(word_features.size, settings).state_dict()
+    model = ContextualModel(word_features, {name: value.numpy() for name, value in weights.items()})
     source, _ = verb_final(450, seed=3)
     together = model.word_pair_gains(source, range(450))
     for row in range(0, 450, 15):

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from preorder.core.ragged import Ragged
-from preorder.reorder import contextual_training, neural_training
+from preorder.reorder.contextual import training as contextual_training
+from preorder.reorder.graphs.lattices import lattices, pack
 from preorder.reorder.interface import Draws
-from preorder.reorder.lattices import lattices, pack
 from preorder.reorder.settings import ContextualSettings, LatticeSettings, NeuralSettings
+from preorder.reorder.swap import neural_training
 from tests.graph_paths import order_of, paths
 from tests.reorder.toy import verb_final, verb_final_samples, verb_final_training
 

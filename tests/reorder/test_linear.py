@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from preorder.core.links import links_from_rows
-from preorder.reorder import linear
-from preorder.reorder.labelling import label_pairs
-from preorder.reorder.linear_training import list_templates, thin, train
-from preorder.reorder.samples import SampleTraining
 from preorder.reorder.settings import LinearSettings, SampleSettings
+from preorder.reorder.swap import linear
+from preorder.reorder.swap.labelling import label_pairs
+from preorder.reorder.swap.linear_training import list_templates, thin, train
+from preorder.reorder.swap.samples import SampleTraining
 from tests.reorder.toy import verb_final, verb_final_samples, verb_final_training
 
 

@@ -4,10 +4,10 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from preorder.core.errors import PreorderError
-from preorder.reorder import neural
-from preorder.reorder.neural_sgd import run_epoch
-from preorder.reorder.neural_training import Network, train
 from preorder.reorder.settings import NeuralSettings, SampleSettings
+from preorder.reorder.swap import neural
+from preorder.reorder.swap.neural_sgd import run_epoch
+from preorder.reorder.swap.neural_training import Network, train
 from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_samples, verb_final_training
 
 QUICK = NeuralSettings(batch_size=32, epochs=3)

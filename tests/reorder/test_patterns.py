@@ -19,10 +19,10 @@ from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
 from preorder.phrases.build import build_table
 from preorder.phrases.settings import PhraseSettings
-from preorder.reorder.patterns import Pattern, Patterns
-from preorder.reorder.patterns_training import extract_patterns
+from preorder.reorder.graphs.pattern_extraction import extract_patterns
+from preorder.reorder.graphs.patterns import Pattern, Patterns
+from preorder.reorder.graphs.tags import commonest_tags, unfolded_orders
 from preorder.reorder.settings import GraphSettings, PatternSettings
-from preorder.reorder.tags import commonest_tags, unfolded_orders
 from tests.graph_paths import order_of, paths
 
 

@@ -8,10 +8,10 @@ from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.core.trees import Trees
-from preorder.reorder import rules
 from preorder.reorder.crossings import count_crossings
 from preorder.reorder.interface import Source
-from preorder.reorder.rules_training import train
+from preorder.reorder.rules import model as rules
+from preorder.reorder.rules.training import train
 from preorder.reorder.settings import RulesSettings
 from preorder.reorder.siblings import make_projective
 from tests.reorder.toy import random_heads, verb_final, verb_final_training

@@ -6,10 +6,10 @@ import pytest
 from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows, save_links
 from preorder.reorder.crossings import held_out_rows
-from preorder.reorder.labelling import label_pairs
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.samples import Samples
 from preorder.reorder.settings import SampleSettings
+from preorder.reorder.swap.labelling import label_pairs
+from preorder.reorder.swap.samples import Samples
 from preorder.stages import label_samples, train_preorderer
 from tests.reorder.toy import verb_final, verb_final_training
 

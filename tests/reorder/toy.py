@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from preorder.classes.induction import induce_classes
+from preorder.classes.settings import ClassSettings
 from preorder.core.checkpoints import checkpoints
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.core.trees import Trees
-from preorder.reorder.classes import induce_classes
 from preorder.reorder.interface import Source, Training
-from preorder.reorder.labelling import label_pairs
-from preorder.reorder.samples import SampleTraining
-from preorder.reorder.settings import ClassSettings, SampleSettings
+from preorder.reorder.settings import SampleSettings
+from preorder.reorder.swap.labelling import label_pairs
+from preorder.reorder.swap.samples import SampleTraining
 
 
 def random_heads(random, length):

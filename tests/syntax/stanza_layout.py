@@ -24,7 +24,8 @@ from stanza.models.tokenizer import parse_args as tokenizer_arguments
 from stanza.resources.common import DEFAULT_RESOURCES_VERSION
 
 from preorder.core import storage
-from preorder.syntax.compact_model import Vocabularies, part, unpack
+from preorder.networks.weights import part, unpack
+from preorder.syntax.compact_model import Vocabularies
 from preorder.syntax.settings import TrainingSettings
 from preorder.syntax.stanza_networks import new_parser, new_tagger
 

@@ -5,12 +5,12 @@ import pytest
 
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
+from preorder.networks.gates import add_gated
+from preorder.networks.layers import Linear
+from preorder.networks.weights import pack, unpack
 from preorder.syntax.accuracy import accuracy
 from preorder.syntax.biaffine import Classifier, best_heads
-from preorder.syntax.compact_model import pack, unpack
 from preorder.syntax.conllu import read_sentences
-from preorder.syntax.gates import add_gated
-from preorder.syntax.layers import Linear
 from preorder.syntax.words import Word, depth, to_words
 
 

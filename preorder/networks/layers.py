@@ -1,17 +1,17 @@
-"""Stanza's layers in NumPy, such that a row's result never depends on the other rows.
+"""Layers in NumPy, such that a row's result never depends on the other rows.
 
 A matrix product's rounding changes with its shape and threads, because the order of its sums does.
 Here weights and inputs have so few bits that every sum is exact, and so the same in any order.
 """
 
-from itertools import count, pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.ragged import Ragged
-from preorder.syntax.compact_model import WEIGHT_BITS, Weights, part
-from preorder.syntax.gates import add_gated, advance_cells, scale_by_sigmoid
+from preorder.networks.gates import advance_cells
+from preorder.networks.weights import WEIGHT_BITS, Weights
 
 _FLOAT32_BITS = 24
 
@@ -35,7 +35,7 @@ class Steps(NamedTuple):
 
 
 class Linear:
-    """`weights` has a row for each output, as `compact_model.unpack` gives it."""
+    """`weights` has a row for each output, as `weights.unpack` gives it."""
 
     def __init__(self, weights: np.ndarray, bias: np.ndarray | None = None) -> None:
         self._weights = np.ascontiguousarray(weights.T)
@@ -78,56 +78,3 @@ class Lstm:
             advance_cells(driven[start:stop], feedback, cells, outputs[start:stop])
             feedback = self._recurrent(outputs[start:stop], below_one=True)
         return outputs
-
-
-class HighwayLayer:
-    """A bidirectional LSTM with a gated path around it."""
-
-    def __init__(self, weights: Weights, name: str, layer: int) -> None:
-        lstm = part(weights, f"{name}.lstm.{layer}.lstm")
-        hidden, cell = (weights[f"{name}_{state}_init"][2 * layer :] for state in "hc")
-        self._forward = Lstm(lstm, "l0", hidden[0], cell[0])
-        self._backward = Lstm(lstm, "l0_reverse", hidden[1], cell[1])
-        self._gate = Linear.named(weights, f"{name}.gate.{layer}")
-        self._highway = Linear.named(weights, f"{name}.highway.{layer}")
-
-    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
-        backward = self._backward(inputs[steps.mirror], steps)[steps.mirror]
-        outputs = np.hstack([self._forward(inputs, steps), backward])
-        add_gated(outputs, self._gate(inputs), self._highway(inputs))
-        return outputs
-
-
-class SentenceEncoder:
-    def __init__(self, weights: Weights, name: str) -> None:
-        layers = takewhile(lambda layer: f"{name}.gate.{layer}.bias" in weights, count())
-        self._layers = [HighwayLayer(weights, name, layer) for layer in layers]
-
-    def __call__(self, inputs: np.ndarray, sentences: Ragged) -> np.ndarray:
-        """A vector for each word, from a vector for each word."""
-        steps = Steps.of(sentences)
-        states = inputs[steps.items]
-        for layer in self._layers:
-            states = layer(states, steps)
-        return states[np.argsort(steps.items)]
-
-
-class SpellingEncoder:
-    """An LSTM over a word's characters, whose states are summed under attention."""
-
-    def __init__(self, weights: Weights) -> None:
-        model = part(weights, "charmodel")
-        hidden, cell = model["charlstm_h_init"][0], model["charlstm_c_init"][0]
-        self._embeddings = model["char_emb.weight"]
-        self._lstm = Lstm(part(model, "charlstm.lstm"), "l0", hidden, cell)
-        self._attention = Linear.named(model, "char_attn")
-        self._output = Linear.named(weights, "trans_char")
-
-    def __call__(self, spellings: Ragged) -> np.ndarray:
-        steps = Steps.of(spellings)
-        states = self._lstm(self._embeddings[spellings.values[steps.items]], steps)
-        scale_by_sigmoid(states, self._attention(states, below_one=True))
-        sums = np.zeros((spellings.row_count, states.shape[1]), np.float32)
-        for start, stop in pairwise(steps.bounds):
-            sums[: stop - start] += states[start:stop]
-        return self._output(sums)[np.argsort(steps.items[: spellings.row_count])]

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from preorder.reorder.features import FeatureSpace
-from preorder.reorder.linear import NO_FEATURE, SwapRegression, Weights, conjunctions
-from preorder.reorder.samples import Samples, SampleTraining
 from preorder.reorder.settings import LinearSettings
+from preorder.reorder.swap.features import FeatureSpace
+from preorder.reorder.swap.linear import NO_FEATURE, SwapRegression, Weights, conjunctions
+from preorder.reorder.swap.samples import Samples, SampleTraining
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ import numpy as np
 from preorder.core.errors import PreorderError
 from preorder.core.parallel import chunks, map_in_order
 from preorder.reorder.crossings import crossings_saved
-from preorder.reorder.features import FeatureReader, FeatureSpace
 from preorder.reorder.interface import Training
-from preorder.reorder.samples import Samples
 from preorder.reorder.settings import SampleSettings
 from preorder.reorder.siblings import find_siblings
+from preorder.reorder.swap.features import FeatureReader, FeatureSpace
+from preorder.reorder.swap.samples import Samples
 
 _SENTENCES_PER_DRAW = 500
 

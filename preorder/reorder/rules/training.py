@@ -9,8 +9,7 @@ from tqdm import tqdm
 from preorder.core.text import Vocabulary
 from preorder.reorder.crossings import crossings_saved
 from preorder.reorder.interface import Training
-from preorder.reorder.rules import RuleList
-from preorder.reorder.rules_matching import (
+from preorder.reorder.rules.matching import (
     RULE,
     Forest,
     apply_rules,
@@ -18,11 +17,12 @@ from preorder.reorder.rules_matching import (
     plant_forest,
     trait_columns,
 )
-from preorder.reorder.rules_proposals import propose
-from preorder.reorder.rules_scoring import Stakes, measure
+from preorder.reorder.rules.model import RuleList
+from preorder.reorder.rules.proposals import propose
+from preorder.reorder.rules.scoring import Stakes, measure
 from preorder.reorder.settings import RulesSettings
 from preorder.reorder.siblings import find_siblings
-from preorder.reorder.swaps import map_siblings
+from preorder.reorder.tree_search import map_siblings
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from preorder.reorder import contextual
-from preorder.reorder.bracketing import SPAN
+from preorder.reorder.contextual import model as contextual
+from preorder.reorder.contextual.bracketing import SPAN
 from preorder.reorder.interface import Source
 from preorder.reorder.siblings import find_siblings
 

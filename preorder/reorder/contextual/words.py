@@ -8,10 +8,10 @@ from itertools import groupby
 
 import numpy as np
 
-from preorder.reorder.classes import WordClasses
+from preorder.classes.model import WordClasses
 
 ABSENT = 0  # the row of a rare word, and of any feature that training hides
-WORD, CAPITALS = 0, 1  # columns of `Lexicon.features`
+WORD, CAPITALS = 0, 1  # columns of `WordFeatures.features`
 
 _CAPITAL_ROWS = 3  # lower case (which is ABSENT), a first capital, and all capitals
 _SPELLING_ROWS = 8192
@@ -19,7 +19,7 @@ _COLUMNS = 8
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class WordFeatures:
     classes: WordClasses
     word_count: int  # this many of the most frequent words have a row of their own
 

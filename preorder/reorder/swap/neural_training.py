@@ -8,11 +8,11 @@ from tqdm import tqdm
 from preorder.core.checkpoints import Arrays
 from preorder.core.errors import PreorderError
 from preorder.reorder.epochs import run_epochs, start_torch
-from preorder.reorder.features import FeatureSpace
-from preorder.reorder.neural import SwapNetwork, embedding_rows
-from preorder.reorder.neural_sgd import descend
-from preorder.reorder.samples import SampleTraining
 from preorder.reorder.settings import NeuralSettings
+from preorder.reorder.swap.features import FeatureSpace
+from preorder.reorder.swap.neural import SwapNetwork, embedding_rows
+from preorder.reorder.swap.neural_sgd import descend
+from preorder.reorder.swap.samples import SampleTraining
 
 # Further passes fit the noise of the links, and leave more crossings in new text.
 _ENOUGH_SAMPLES, _MOST_EPOCHS = 1_000_000, 3

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core import storage
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.reorder.bracketing import best_bracketings
-from preorder.reorder.classes import WordClasses
-from preorder.reorder.contextual_pairs import PairScores, Roles, score_pairs
-from preorder.reorder.contextual_words import Lexicon
-from preorder.reorder.enclosures import enclosures
+from preorder.networks.layers import Linear, Lstm, Steps
+from preorder.networks.weights import Weights, pack, part, unpack
+from preorder.reorder.contextual.bracketing import best_bracketings
+from preorder.reorder.contextual.enclosures import enclosures
+from preorder.reorder.contextual.pairs import PairScores, Roles, score_pairs
+from preorder.reorder.contextual.words import WordFeatures
 from preorder.reorder.interface import Draws, Source
-from preorder.syntax.compact_model import Weights, pack, part, unpack
-from preorder.syntax.layers import Linear, Lstm, Steps
 
 _KIND = "contextual preorderer"
 _SENTENCES_PER_CHUNK = 200
@@ -38,9 +38,9 @@ class _Layer:
 
 
 class ContextualModel:
-    def __init__(self, lexicon: Lexicon, parameters: Weights) -> None:
+    def __init__(self, word_features: WordFeatures, parameters: Weights) -> None:
         """`parameters` are named as in the PyTorch module, and get rounded to eight bits."""
-        self.lexicon, self.parameters = lexicon, parameters
+        self.word_features, self.parameters = word_features, parameters
         weights = unpack(*pack(parameters))
         depth = sum(name.endswith("weight_hh_l0") for name in weights)
         self._embeddings = weights["embedding.weight"]
@@ -77,8 +77,8 @@ class ContextualModel:
         return Draws(np.array(orders), score_pairs(roles, sentences).expected_gains())
 
     def save(self, path: Path) -> None:
-        arrays = self.lexicon.classes.to_arrays() | dict(self.parameters)
-        storage.save(path, _KIND, arrays, {"word_count": self.lexicon.word_count})
+        arrays = self.word_features.classes.to_arrays() | dict(self.parameters)
+        storage.save(path, _KIND, arrays, {"word_count": self.word_features.word_count})
 
     def _score(self, text: Text) -> PairScores:
         if len(text.sentences.values) == 0:
@@ -95,7 +95,7 @@ class ContextualModel:
 
     def _embed(self, text: Text) -> np.ndarray:
         used, tokens = np.unique(text.sentences.values, return_inverse=True)
-        features = self.lexicon.features(text.vocabulary.decode(used.tolist()))
+        features = self.word_features.features(text.vocabulary.decode(used.tolist()))
         return np.asarray(sum(self._embeddings[column] for column in features.T))[tokens]
 
 
@@ -103,8 +103,8 @@ def load(path: Path) -> ContextualModel:
     return ContextualModel(*load_parts(path))
 
 
-def load_parts(path: Path) -> tuple[Lexicon, Weights]:
+def load_parts(path: Path) -> tuple[WordFeatures, Weights]:
     arrays, details = storage.load(path, _KIND)
     parameters = {name: array for name, array in arrays.items() if "." in name}
-    lexicon = Lexicon(WordClasses.from_arrays(arrays), details["word_count"])
-    return lexicon, parameters
+    word_features = WordFeatures(WordClasses.from_arrays(arrays), details["word_count"])
+    return word_features, parameters

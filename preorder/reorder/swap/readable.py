@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from preorder.core.parallel import chunks
-from preorder.reorder.linear import NO_FEATURE, SwapRegression
-from preorder.reorder.samples import Samples
+from preorder.reorder.swap.linear import NO_FEATURE, SwapRegression
+from preorder.reorder.swap.samples import Samples
 
 
 def sample_rows(samples: Samples) -> Iterator[Sequence[str]]:

@@ -12,9 +12,9 @@ from tqdm import tqdm
 from preorder.core.errors import PreorderError
 from preorder.core.links import SOURCE
 from preorder.core.ragged import Ragged
-from preorder.reorder.contextual import ContextualModel, load
-from preorder.reorder.contextual_network import Batch, Network
-from preorder.reorder.contextual_words import ABSENT, CAPITALS, WORD, Lexicon
+from preorder.reorder.contextual.model import ContextualModel, load
+from preorder.reorder.contextual.network import Network, PaddedSentences
+from preorder.reorder.contextual.words import ABSENT, CAPITALS, WORD, WordFeatures
 from preorder.reorder.crossings import count_crossings, word_pair_gains
 from preorder.reorder.epochs import run_epochs, start_torch
 from preorder.reorder.interface import Training
@@ -66,11 +66,11 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     bounded = crossing > _RARE_SWAPS * (crossing + parallel)
 
     repeated = int((text.lowercase().word_counts() > 1).sum())
-    lexicon = Lexicon(training.clustering, min(settings.words, repeated))
-    features = lexicon.features(text.vocabulary.words)
+    word_features = WordFeatures(training.clustering, min(settings.words, repeated))
+    features = word_features.features(text.vocabulary.words)
     device = start_torch(settings.seed, settings.threads, training.gpu)
     dropout = settings.dropout if schedule.may_overfit else 0
-    network = Network(lexicon.size, settings, dropout).to(device)
+    network = Network(word_features.size, settings, dropout).to(device)
     previous = None if schedule.may_overfit else training.previous
     if previous:
         _start_from(previous, network)
@@ -87,7 +87,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
             optimizer.param_groups[0]["lr"] = settings.learning_rate * share_of_rate
             arrays = _examples(text.sentences.take(rows), links.take(rows), features)
             _hide_features(arrays[0], max(dropout, _HIDDEN_WORDS), random)
-            batch = Batch(*(torch.from_numpy(array).to(device) for array in arrays))
+            batch = PaddedSentences(*(torch.from_numpy(array).to(device) for array in arrays))
             loss = network.loss(batch, bounded) / schedule.batch_tokens
             optimizer.zero_grad()
             loss.backward()
@@ -99,7 +99,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     parameters = run_epochs(network, optimizer, schedule.epochs, run_epoch, training.resume)
     if not all(np.isfinite(array).all() for array in parameters.values()):
         raise PreorderError("the contextual preorderer diverged: lower `contextual.learning_rate`")
-    return ContextualModel(lexicon, parameters)
+    return ContextualModel(word_features, parameters)
 
 
 def _start_from(path: Path, network: Network) -> None:
@@ -124,7 +124,7 @@ def _batch_rows(
 def _examples(
     sentences: Ragged, links: Ragged, features: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The fields of a `Batch`."""
+    """The fields of a `PaddedSentences`."""
     count, length = sentences.row_count, sentences.lengths.max()
     padded = np.full((count, length, features.shape[1]), ABSENT, np.int32)
     padded[np.arange(length) < sentences.lengths[:, None]] = features[sentences.values]

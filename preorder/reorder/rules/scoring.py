@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import hot, inline
-from preorder.reorder.rules_matching import Forest, candidate_nodes, next_match
+from preorder.reorder.rules.matching import Forest, candidate_nodes, next_match
 
 
 class Stakes(NamedTuple):

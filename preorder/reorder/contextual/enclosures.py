@@ -3,7 +3,7 @@
 import numpy as np
 
 from preorder.core.text import Text
-from preorder.reorder.bracketing import ENCLOSED, SPAN
+from preorder.reorder.contextual.bracketing import ENCLOSED, SPAN
 
 _CLOSERS = dict(zip("([{（［「『【《〈", ")]}）］」』】》〉", strict=True))
 

@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 
 from preorder.core.checkpoints import Arrays, Resume
 from preorder.core.compiled import hot, inline, kernel
-from preorder.reorder.neural import embedding_rows
-from preorder.reorder.samples import Samples
 from preorder.reorder.settings import NeuralSettings
+from preorder.reorder.swap.neural import embedding_rows
+from preorder.reorder.swap.samples import Samples
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from preorder.core.files import write_lines
 from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
 from preorder.reorder.interface import Source
-from preorder.reorder.rules_matching import (
+from preorder.reorder.rules.matching import (
     FIRST_CHILD,
     HEAD,
     NODE,
@@ -23,7 +23,7 @@ from preorder.reorder.rules_matching import (
     plant_forest,
 )
 from preorder.reorder.siblings import Siblings
-from preorder.reorder.swaps import search_trees
+from preorder.reorder.tree_search import search_trees
 
 _TRAIT_NAMES = ("upos", "xpos", "label")
 _LEGEND = """\

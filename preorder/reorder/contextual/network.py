@@ -1,4 +1,4 @@
-"""The contextual preorderer in PyTorch, and its loss. `contextual.py` computes the same scores."""
+"""The contextual preorderer in PyTorch, and its loss. `model.py` computes the same scores."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from preorder.reorder.contextual_pairs import (
+from preorder.reorder.contextual.pairs import (
     HEADS,
     LOG_STRENGTH_LIMIT,
     ROLE_SIZES,
@@ -20,7 +20,7 @@ _LINK_LOSS_SCALE = 0.1
 _TINY = 1e-9  # far below any gap's strength
 
 
-class Batch(NamedTuple):
+class PaddedSentences(NamedTuple):
     """Sentences of about the same length, padded with words that have no features and no links."""
 
     features: Tensor  # [sentence, word, feature]
@@ -50,7 +50,7 @@ class Network(nn.Module):
         roles = Roles.split(self.roles(self.dropout(states)))
         return roles.left @ roles.right.mT + _gap_votes(roles), roles.linked[..., 0]
 
-    def loss(self, batch: Batch, bounded: bool) -> Tensor:
+    def loss(self, batch: PaddedSentences, bounded: bool) -> Tensor:
         """Summed over the batch.
 
         A pair's loss is its cross entropy, or a generalized one that is `bounded`, so that a wrong

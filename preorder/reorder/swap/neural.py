@@ -11,8 +11,8 @@ import numpy as np
 
 from preorder.core import storage
 from preorder.core.compiled import kernel
-from preorder.reorder.features import FeatureSpace
-from preorder.reorder.swaps import SwapModel
+from preorder.reorder.swap.features import FeatureSpace
+from preorder.reorder.swap.model import SwapModel
 
 
 class _Layers(NamedTuple):

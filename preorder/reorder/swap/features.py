@@ -6,8 +6,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core.text import Text, Vocabulary
-from preorder.reorder.classes import WordClasses
 from preorder.reorder.interface import Source
 from preorder.reorder.settings import SampleSettings
 from preorder.reorder.siblings import Siblings

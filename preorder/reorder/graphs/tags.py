@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from preorder.classes.model import WordClasses
 from preorder.core.errors import PreorderError
 from preorder.core.links import SOURCE, TARGET
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
 from preorder.core.trees import Trees
-from preorder.reorder.classes import WordClasses
 from preorder.reorder.interface import Source
 from preorder.reorder.settings import Tags
 

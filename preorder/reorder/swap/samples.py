@@ -8,7 +8,7 @@ import numpy as np
 
 from preorder.core import storage
 from preorder.core.checkpoints import Resume, from_scratch
-from preorder.reorder.features import FeatureSpace
+from preorder.reorder.swap.features import FeatureSpace
 
 _KIND = "list of labelled samples"
 

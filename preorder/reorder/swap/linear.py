@@ -12,8 +12,8 @@ import numpy as np
 from preorder.core import storage
 from preorder.core.compiled import hot, inline, kernel
 from preorder.core.key_table import claim_slots, empty_table, find_slot
-from preorder.reorder.features import FeatureSpace
-from preorder.reorder.swaps import SwapModel
+from preorder.reorder.swap.features import FeatureSpace
+from preorder.reorder.swap.model import SwapModel
 
 NO_FEATURE = -1  # fills a template of fewer than three features
 

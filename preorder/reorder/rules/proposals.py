@@ -12,7 +12,7 @@ import numpy as np
 from preorder.core.compiled import hot, kernel
 from preorder.core.key_table import claim_slots, empty_table, scramble
 from preorder.core.parallel import map_in_order
-from preorder.reorder.rules_matching import (
+from preorder.reorder.rules.matching import (
     FIRST_CHILD,
     MAX_WIDTH,
     NODE,
@@ -22,7 +22,7 @@ from preorder.reorder.rules_matching import (
     TRAIT_MASK,
     Forest,
 )
-from preorder.reorder.rules_scoring import Stakes, swap_gain
+from preorder.reorder.rules.scoring import Stakes, swap_gain
 from preorder.reorder.settings import RulesSettings
 
 # How often templates ask about the tag, the treebank's tag and the label, at each place.

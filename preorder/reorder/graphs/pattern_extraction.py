@@ -8,9 +8,9 @@ import numpy as np
 
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.reorder.patterns import Pattern, Patterns, lexicalize
+from preorder.reorder.graphs.patterns import Pattern, Patterns, lexicalize
+from preorder.reorder.graphs.tags import UNLINKED, linked_spans, unfolded_orders
 from preorder.reorder.settings import PatternSettings
-from preorder.reorder.tags import UNLINKED, linked_spans, unfolded_orders
 
 _COUNT_PER_PAIR, _LEAST_COUNT = 1000 / 1_280_000, 2
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

@@ -1,0 +1,1 @@
+"""Word classes: for the preorderers, as tags, and for class language models."""

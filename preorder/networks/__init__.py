@@ -1,0 +1,1 @@
+"""Trained networks as they run without PyTorch, for the parser and the preorderers."""

@@ -1,0 +1,1 @@
+"""Genzel's ordered list of rules, each of which permutes some children of a node."""

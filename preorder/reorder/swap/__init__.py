@@ -1,0 +1,1 @@
+"""Preorderers that predict whether two siblings swap: `linear` and `neural`."""
