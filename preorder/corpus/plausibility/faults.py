@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from preorder.corpus.languages import Languages
+from preorder.corpus.plausibility.copies import copy_faults
+from preorder.corpus.plausibility.foreign import language_faults
 from preorder.corpus.plausibility.pairing import pairing_faults
-from preorder.corpus.plausibility.sides import side_faults
 from preorder.corpus.plausibility.survey import take_survey
 
 
@@ -17,4 +18,5 @@ def faults(pairs: Iterable[tuple[str, str]], languages: Languages) -> list[str]:
     survey = take_survey(pairs)
     if not survey.size:
         return []
-    return [*side_faults(survey, languages), *pairing_faults(survey, languages)]
+    checks = copy_faults, language_faults, pairing_faults
+    return [fault for check in checks for fault in check(survey, languages)]

@@ -1,11 +1,12 @@
 """Finding, weighing and naming stretches of lines. A stretch is a range, counted from 0."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
 HARMFUL_SHARE = 0.05  # of a corpus's lines; training shrugs off less
+UNTRANSLATED_SHARE = 0.1  # the same for copies and other languages, which sound corpora have too
 _START_DISCOUNT = 3.0  # a fault is likelier to start at line 1 than at any other
 
 
@@ -37,10 +38,28 @@ def is_harmful(stretches: Sequence[range], count: int, share: float = HARMFUL_SH
     return bool(stretches) and sum(map(len, stretches)) >= share * count
 
 
+def joined(stretches: Iterable[range]) -> list[range]:
+    """Make one of those that touch."""
+    found: list[range] = []
+    for stretch in stretches:
+        touches = found and found[-1].stop == stretch.start
+        found.append(range(found.pop().start, stretch.stop) if touches else stretch)
+    return found
+
+
+def main_stretch(stretches: Sequence[range]) -> range:
+    """The longest, once gaps are bridged that are shorter than the stretches on both sides."""
+    spans = [stretches[0]]
+    for stretch in stretches[1:]:
+        bridged = stretch.start - spans[-1].stop < min(len(stretch), len(spans[-1]))
+        spans.append(range(spans.pop().start, stretch.stop) if bridged else stretch)
+    return max(spans, key=len)
+
+
 def where(stretches: Sequence[range], count: int) -> str:
-    """Name the first stretch by its lines, counted from 1, and count the others."""
-    first, *later = stretches
-    start = f"from about line {first.start + 1:,}" if first.start else "from line 1"
-    end = "the end" if first.stop == count else f"about line {first.stop:,}"
-    others = f" (and in {sum(map(len, later)):,} later lines)" if later else ""
-    return f"{start} to {end}{others}"
+    """Name the main stretch by its lines, counted from 1, and count the lines of the others."""
+    main = main_stretch(stretches)
+    start = f"from about line {main.start + 1:,}" if main.start else "from line 1"
+    end = "the end" if main.stop == count else f"about line {main.stop:,}"
+    others = sum(len(stretch) for stretch in stretches if stretch.start not in main)
+    return f"{start} to {end}" + (f" (and in about {others:,} other lines)" if others else "")

@@ -18,6 +18,7 @@ class Survey(NamedTuple):
     target_lengths: np.ndarray
     sample: list[tuple[str, str]]  # every `step`th pair, from the first
     step: int
+    identical: bool  # whether every pair is one line twice
 
     @property
     def size(self) -> int:
@@ -35,7 +36,7 @@ class Survey(NamedTuple):
 def take_survey(pairs: Iterable[tuple[str, str]]) -> Survey:
     sides = bytearray(), bytearray()
     sample: list[tuple[str, str]] = []
-    step = 1
+    step, identical = 1, True
     unread = iter(pairs)
     while batch := list(islice(unread, _BATCH_PAIRS)):
         sample += [
@@ -45,5 +46,7 @@ def take_survey(pairs: Iterable[tuple[str, str]]) -> Survey:
         if len(sample) > _SAMPLE_PAIRS:
             sample, step = sample[::2], step * 2
         for side, lengths in enumerate(sides):
-            lengths += relative_lengths([len(pair[side]) for pair in batch]).tobytes()
-    return Survey(np.frombuffer(sides[0], np.int8), np.frombuffer(sides[1], np.int8), sample, step)
+            lengths += relative_lengths([pair[side] for pair in batch]).tobytes()
+        identical = identical and all(source == target for source, target in batch)
+    source_lengths, target_lengths = (np.frombuffer(lengths, np.int8) for lengths in sides)
+    return Survey(source_lengths, target_lengths, sample, step, identical)

@@ -7,14 +7,19 @@ import numpy as np
 import regex
 
 _PIECE = regex.compile(r"\p{Han}|\d|[\p{L}\p{M} ]{3}")
+_CONTROL_LAG = 5
 
 
-def wording_correlation(pairs: Sequence[tuple[str, str]]) -> float:
-    """How far lines that are worded alike have translations that are. Near 0 for unrelated text."""
+def wording_agreement(pairs: Sequence[tuple[str, str]]) -> float:
+    """How far lines that are worded alike have translations that are. Near 0 for unrelated text.
+
+    It is a correlation, less the same for wrong pairs nearby, which a topic or sorting explains.
+    """
     source, target = (_likeness(side) for side in zip(*pairs, strict=True))
-    return float(
-        (source * target).sum() / max(np.linalg.norm(source) * np.linalg.norm(target), 1e-9)
-    )
+    control = np.roll(target, _CONTROL_LAG, axis=(0, 1))
+    norms = float(np.linalg.norm(source) * np.linalg.norm(target))
+    # Lines with nothing in common give no reason for doubt.
+    return float((source * (target - control)).sum()) / norms if norms > 1e-6 else 1.0
 
 
 def _likeness(lines: Sequence[str]) -> np.ndarray:
