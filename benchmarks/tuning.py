@@ -24,13 +24,13 @@ from preorder.core.files import read_lines, write_lines
 from preorder.corpus.placeholders import masked
 from preorder.corpus.spacing import without_joiner
 from preorder.corpus.tokenizers.base import Tokenizer
-from preorder.decode.features import to_vector
+from preorder.decode.features import COPIED, to_vector
 from preorder.model import folder
 from preorder.model.dev_set import DevSet
 from preorder.model.moses import MOSES_FEATURES
-from preorder.tune.mert import mert
+from preorder.tune.loop import tune
 from preorder.tune.pool import Pool
-from preorder.tune.settings import MertSettings
+from preorder.tune.settings import TunerSettings
 
 Progress = list[
     tuple[float, float]
@@ -79,7 +79,7 @@ def main(
 
 
 def tune_ours(model: Path, lines: list[str], references: list[str]) -> Progress:
-    start, times, settings = time.process_time(), [], MertSettings()
+    start, times, settings = time.process_time(), [], TunerSettings()
     translator = Translator.load(model, threads=1)
     reorderer, batch, models = (
         translator.reorderer,
@@ -94,7 +94,10 @@ def tune_ours(model: Path, lines: list[str], references: list[str]) -> Progress:
         times.append(time.process_time() - start)
         return pool
 
-    trials = mert(decode, to_vector(models.flat_weights()), settings)
+    flat = to_vector(models.flat_weights())
+    tuned = flat != 0
+    tuned[COPIED] = False
+    trials = tune(decode, flat, tuned, settings).trials
     return list(zip(times, (trial.bleu for trial in trials), strict=True))
 
 

@@ -23,7 +23,7 @@ from preorder.reorder.settings import (
     Tags,
 )
 from preorder.syntax.settings import ParserSettings
-from preorder.tune.settings import MertSettings
+from preorder.tune.settings import TunerSettings
 
 NAME = r"[^\W_][\w.+-]*"  # of a pair, system or test set, which becomes a folder's name
 
@@ -114,7 +114,7 @@ class NgramSettings(Settings):
     """The order of the reordered-source-tag model."""
 
 
-class TuningSettings(MertSettings):
+class TuningSettings(TunerSettings):
     runs: int = Field(1, ge=1, le=100)
     """Independent runs from flat weights. Scores are their mean; a model keeps the best on dev."""
     stack_size: StackSize = 50

@@ -9,14 +9,14 @@ from preorder.core.files import write_json
 from preorder.core.graphs import Graphs
 from preorder.core.parallel import usable_threads
 from preorder.corpus.processor import TextProcessor
-from preorder.decode.features import to_named, to_vector
+from preorder.decode.features import COPIED, to_named, to_vector
 from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
 from preorder.evaluate.languages import main_metric
 from preorder.evaluate.stored import load_set
 from preorder.model.dev_set import DevSet
-from preorder.tune.mert import mert
-from preorder.tune.settings import MertSettings
+from preorder.tune.loop import tune
+from preorder.tune.settings import TunerSettings
 
 
 def run(
@@ -32,7 +32,7 @@ def run(
     source_tags: Path | None = None,
     run: int = 1,
     search: SearchSettings = SearchSettings(),
-    settings: MertSettings = MertSettings(),
+    settings: TunerSettings = TunerSettings(),
     threads: int | None = None,
 ) -> None:
     """Tune the decoder's weights on a dev set, starting from flat ones.
@@ -70,9 +70,14 @@ def run(
     dev = DevSet(processor, *load_set(sentences), Graphs.load(graphs)[0], models, characters)
     decode = partial(dev.decode, search, settings.nbest, threads)
     recipe = search, settings, code_digest(__name__)
+    start = to_vector(models.flat_weights())
+    tuned = start != 0
+    tuned[COPIED] = False
     with checkpoints(output, inputs, recipe) as resume:
-        trials = mert(decode, to_vector(models.flat_weights()), settings, run, threads, resume)
-        named = [{"bleu": trial.bleu, "weights": to_named(trial.weights)} for trial in trials]
-        best = named[max(range(len(trials)), key=lambda index: trials[index].bleu)]
+        tuning = tune(decode, start, tuned, settings, run, threads, resume)
+        best, *named = (
+            {"bleu": trial.bleu, "weights": to_named(trial.weights)}
+            for trial in (tuning.best, *tuning.trials)
+        )
         setup = {"distortion": search.distortion_limit, "run": run, "metric": metric}
-        write_json(output, {**setup, **best, "trials": named})
+        write_json(output, {**setup, **best, "stopped": tuning.stopped, "trials": named})

@@ -1,82 +1,67 @@
-"""The outer loop: decode the dev set, pool the n-best lists, optimize, and repeat.
+"""The best weights for a pool of translations, by line searches from several starting points."""
 
-N-best lists say little about weights far from those that made them, which is why plain MERT swings.
-Here each step stays within a region around the best weights so far, which shrinks after a setback.
-"""
-
-import logging
-from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.checkpoints import Arrays, Resume, from_scratch
-from preorder.decode.features import COPIED
-from preorder.tune.bleu import bleu
-from preorder.tune.optimize import Region, optimize
+from preorder.core.parallel import map_in_order
+from preorder.tune.line_search import line_search
 from preorder.tune.pool import Pool
-from preorder.tune.settings import MertSettings
 
-log = logging.getLogger(__name__)
-
-# A weight may move by this share of its size plus the floor, for weights whose sizes sum to 1.
-# Changing a sign, which changes even the options that are tried, thus takes several steps.
-_FIRST_RADIUS, _FLOOR = 0.5, 0.02
-_SHRINKAGE = 0.6
-_WORTH_DECODING = 0.05  # BLEU that the pool must promise
+_MAX_SWEEPS = 6
+_SMALLEST_GAIN = 0.01  # BLEU
 
 
-class Trial(NamedTuple):
-    """Weights, and the BLEU that decoding with them really gave."""
+class Region(NamedTuple):
+    """Bounds on each weight. One whose bounds are equal stays as it is."""
 
-    weights: np.ndarray
-    bleu: float
+    low: np.ndarray
+    high: np.ndarray
 
 
-def mert(
-    decode: Callable[[np.ndarray], Pool],
-    flat: np.ndarray,
-    settings: MertSettings,
-    run: int = 1,
-    threads: int = 1,
-    resume: Resume = from_scratch,
-) -> list[Trial]:
-    """Return every iteration's trial. `decode` lists each sentence's best translation first.
+def optimize(
+    pool: Pool,
+    weights: np.ndarray,
+    region: Region,
+    restarts: int,
+    random: np.random.Generator,
+    threads: int,
+) -> np.ndarray:
+    """Climb from `weights` and from random points, and average the better half of the summits.
 
-    A weight that starts at 0 stays there.
+    Each summit is partly an accident of the dev set; their mean is less so (Cettolo et al. 2011).
+    Where the mean falls between them and loses most of the gain, the highest summit is taken.
     """
-    trials: list[Trial] = []
-    pool, weights, radius = Pool.empty(), _normalized(flat), _FIRST_RADIUS
+    starts = [weights, *(random.uniform(region.low, region.high) for _ in range(restarts))]
+    summits = list(map_in_order(lambda start: climb(pool, start, region), starts, threads))
+    summits.sort(key=lambda summit: -summit[1])
+    mean = np.mean([point for point, _ in summits[: (len(summits) + 1) // 2]], axis=0)
+    highest, its_bleu = summits[0]
+    return mean if pool.bleu(mean) >= (pool.bleu(weights) + its_bleu) / 2 else highest
 
-    def decode_step(weights: np.ndarray) -> Arrays:
-        return vars(decode(weights))
 
-    def optimize_step(pool: Pool, best: np.ndarray, radius: float) -> Arrays:
-        reach = radius * (np.abs(best) + _FLOOR) * pool.varying_features() * (flat != 0)
-        reach[COPIED] = 0
-        random = np.random.default_rng([settings.seed, run, len(trials)])
-        region = Region(best - reach, best + reach)
-        return {"weights": optimize(pool, best, region, settings.restarts, random, threads)}
+def climb(pool: Pool, start: np.ndarray, region: Region) -> tuple[np.ndarray, float]:
+    """Powell's method: search along each weight, then along the way that this has led."""
+    weights, scores, offsets, value = start.copy(), pool.scores(start), pool.offsets, -1.0
 
-    for iteration in range(1, settings.iterations + 1):
-        lists = Pool(**resume(f"decode-{iteration}", partial(decode_step, weights)))
-        firsts = lists.statistics[lists.offsets[:-1]]
-        trials.append(Trial(weights, bleu(firsts.sum(axis=0, dtype=np.int64))))
-        pool, best = pool.merged(lists), max(trials, key=lambda trial: trial.bleu)
-        log.info("iteration %d: dev BLEU %.2f, pool of %d", iteration, trials[-1].bleu, len(pool))
-        if iteration == settings.iterations:
+    def search(direction: np.ndarray, slopes: np.ndarray) -> None:
+        nonlocal value
+        moving = direction != 0
+        if not moving.any():
+            return
+        to_bounds = (np.array(region) - weights)[:, moving] / direction[moving]
+        low, high = to_bounds.min(axis=0).max(), to_bounds.max(axis=0).min()
+        step, reached = line_search(scores, slopes, offsets, pool.statistics, low, high)
+        if reached > value:
+            value = reached
+            np.add(weights, step * direction, out=weights)
+            np.add(scores, np.float64(step) * slopes, out=scores)
+
+    for _ in range(_MAX_SWEEPS):
+        weights_before, scores_before, value_before = weights.copy(), scores.copy(), value
+        for feature in np.flatnonzero(region.low < region.high):
+            search(np.eye(len(weights))[feature], pool.features[feature])
+        search(weights - weights_before, (scores - scores_before).astype(np.float32))
+        if value - value_before < _SMALLEST_GAIN:
             break
-        if best is not trials[-1]:
-            radius *= _SHRINKAGE
-        step = partial(optimize_step, pool, best.weights, radius)
-        weights = _normalized(resume(f"optimize-{iteration}", step)["weights"])
-        if pool.bleu(weights) - pool.bleu(best.weights) < _WORTH_DECODING:
-            break
-    return trials
-
-
-def _normalized(weights: np.ndarray) -> np.ndarray:
-    scaled = weights / np.abs(np.delete(weights, COPIED)).sum()
-    scaled[COPIED] = weights[COPIED]
-    return scaled
+    return weights, value

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from preorder.decode.features import FEATURE_COUNT
 from preorder.tune.bleu import STATISTIC_COUNT, bleu
 
 
@@ -17,10 +16,10 @@ class Pool:
     statistics: np.ndarray  # int32 [translation, statistic]
 
     @staticmethod
-    def empty() -> "Pool":
+    def empty(feature_count: int) -> "Pool":
         return Pool(
             np.empty(0, np.int64),
-            np.empty((FEATURE_COUNT, 0), np.float32),
+            np.empty((feature_count, 0), np.float32),
             np.empty((0, STATISTIC_COUNT), np.int32),
         )
 

@@ -1,4 +1,4 @@
-"""Settings of minimum error rate training."""
+"""Settings of tuning."""
 
 from typing import Literal
 
@@ -7,7 +7,9 @@ from pydantic import Field
 from preorder.core.settings import Settings
 
 
-class MertSettings(Settings):
+class TunerSettings(Settings):
+    optimizer: Literal["mert"] = "mert"
+    """What chooses the next weights from the n-best lists."""
     metric: Literal["bleu", "char-bleu"] | None = None
     """What is maximized. By default char-bleu for scripts without spaces, and otherwise bleu."""
     iterations: int = Field(10, ge=1, le=100)

@@ -6,14 +6,18 @@ import sacrebleu
 
 from preorder.core.checkpoints import checkpoints
 from preorder.core.ragged import Ragged
-from preorder.decode.features import COPIED, FEATURE_COUNT, FLAT_WEIGHTS, to_vector
 from preorder.tune.bleu import bleu, count_matches
 from preorder.tune.line_search import line_search
-from preorder.tune.mert import mert
+from preorder.tune.loop import tune
 from preorder.tune.pool import Pool
-from preorder.tune.settings import MertSettings
+from preorder.tune.settings import TunerSettings
 
-FLAT = to_vector(FLAT_WEIGHTS)
+FLAT = np.array([0.2] * 10 + [-1.0, 1.0])
+TUNED = np.arange(len(FLAT)) < 11
+
+
+def mert(decode, start, settings, **options):
+    return tune(decode, start, TUNED, settings, **options).trials
 
 
 def random_sentences(random, count):
@@ -75,9 +79,9 @@ def toy_decoder(constant_features=False):
     """Lists the 10 best of 60 fixed translations, whose first feature hints at their quality."""
     random = np.random.default_rng(0)
     statistics = random_statistics(random, 40, 60)
-    values = random.normal(size=(FEATURE_COUNT, len(statistics))).astype(np.float32)
+    values = random.normal(size=(len(FLAT), len(statistics))).astype(np.float32)
     values[0] += 8 * statistics[:, 1] / statistics[:, 5]
-    values[COPIED] = 0
+    values[~TUNED] = 0
     values *= not constant_features
 
     def decode(weights):
@@ -89,13 +93,13 @@ def toy_decoder(constant_features=False):
 
 
 def test_tuning_improves_and_ignores_threads():
-    one, many = (mert(toy_decoder(), FLAT, MertSettings(), threads=n) for n in (1, 4))
+    one, many = (mert(toy_decoder(), FLAT, TunerSettings(), threads=n) for n in (1, 4))
     assert max(trial.bleu for trial in one) > one[0].bleu + 5
     assert np.array_equal([trial.weights for trial in one], [trial.weights for trial in many])
 
 
 def test_constant_features_leave_the_weights_finite():
-    (trial,) = mert(toy_decoder(constant_features=True), FLAT, MertSettings())
+    (trial,) = mert(toy_decoder(constant_features=True), FLAT, TunerSettings())
     assert np.isfinite(trial.weights).all()
     assert np.array_equal(np.sign(trial.weights), np.sign(FLAT))
 
@@ -109,13 +113,13 @@ def test_interrupted_tuning_goes_on_where_it_stopped(tmp_path):
             raise KeyboardInterrupt
         return decode(weights)
 
-    def tune():
+    def attempt():
         with checkpoints(tmp_path / "weights", []) as resume:
-            return mert(dies_once, FLAT, MertSettings(), resume=resume)
+            return mert(dies_once, FLAT, TunerSettings(), resume=resume)
 
     with pytest.raises(KeyboardInterrupt):
-        tune()
-    resumed, whole = tune(), mert(decode, FLAT, MertSettings())
+        attempt()
+    resumed, whole = attempt(), mert(decode, FLAT, TunerSettings())
     assert np.array_equal([trial.weights for trial in resumed], [trial.weights for trial in whole])
     assert len(calls) == len(whole) + 1
     assert not list(tmp_path.iterdir())

@@ -11,7 +11,7 @@ from preorder.decode.settings import SearchSettings
 from preorder.lm.settings import LanguageModelSettings
 from preorder.reorder.registry import PREORDERERS
 from preorder.reorder.settings import GraphSettings
-from preorder.tune.settings import MertSettings
+from preorder.tune.settings import TunerSettings
 from preorder.workflow.graph import Given, Made, Uses, given_file
 from preorder.workflow.locations import RESULTS
 from preorder.workflow.plans.alignment import AlignmentPlan, given_aligner
@@ -158,7 +158,7 @@ class SystemPlan:
             **self._decoding("dev"),
             "run": run,
             "search": self._search(limit, tuning.stack_size),
-            "settings": tuning.within(MertSettings),
+            "settings": tuning.within(TunerSettings),
         }
         stem = f"{self.order.stem}-limit-{limit}-run-{run}"
         title = f"{self.title}, limit {limit}, run {run}"
