@@ -1,0 +1,1 @@
+"""Submitting and watching the jobs of the generic cluster profile."""
