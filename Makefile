@@ -2,12 +2,33 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
+# PyTorch's build: cpu, gpu, or a name on PyTorch's index such as cu126. The last choice is kept.
+LAST_TORCH := $(patsubst .venv/torch-%,%,$(wildcard .venv/torch-*))
+TORCH ?= $(or $(LAST_TORCH),$(if $(shell nvidia-smi -L 2> /dev/null | grep '^GPU'),gpu,cpu))
+TORCH_INDEX ?= https://download.pytorch.org/whl/$(TORCH)
+TORCH_VERSION := $(shell sed -n 's/^torch==//p' envs/requirements.txt)
+INSTALL_ALONE := $(BIN)/pip install --quiet --no-deps
+
 .PHONY: install demo lint test test-slow
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml envs/requirements.txt
+# PyPI's build brings CUDA on Linux, and is the only one on macOS. Any other is asked for by its
+# full version, so that pip cannot take PyPI's in its place: first from pip's own sources, which
+# may be a mirror or a folder of wheels, and then from PyTorch's index.
+.venv/torch-$(TORCH): envs/requirements.txt
 	$(PYTHON) -m venv .venv
+ifneq ($(filter gpu Darwin,$(TORCH) $(shell uname -s)),)
+	$(INSTALL_ALONE) 'torch===$(TORCH_VERSION)'
+else
+	$(INSTALL_ALONE) 'torch==$(TORCH_VERSION)+$(TORCH)' 2> /dev/null \
+	|| $(INSTALL_ALONE) 'torch==$(TORCH_VERSION)+$(TORCH)' --index-url $(TORCH_INDEX) --retries 1 --timeout 15 \
+	|| { echo 'Set TORCH_INDEX to a mirror of that index, or TORCH=gpu for the build with CUDA.' >&2; exit 1; }
+endif
+	rm -f .venv/torch-*
+	touch $@
+
+.venv/installed: .venv/torch-$(TORCH) pyproject.toml
 	$(BIN)/pip install --quiet --requirement envs/requirements.txt
 	$(BIN)/pip install --quiet --constraint envs/requirements.txt --editable '.[ja,ko,zh,serve,cluster]'
 	touch $@
@@ -32,4 +53,4 @@ test: lint
 test-slow: .venv/installed-dev
 	$(BIN)/pip install --quiet kenlm==0.3.0  # an independent ARPA reader, which takes minutes to build
 	$(BIN)/pytest tests/lm
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow --numprocesses 2 --dist loadgroup -rs --durations 15
