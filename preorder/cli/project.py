@@ -1,8 +1,10 @@
 """`preorder init`."""
 
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
+from preorder.cli.missing import missing_package
 from preorder.config.locations import SHIPPED
 from preorder.core.errors import PreorderError
 
@@ -23,6 +25,8 @@ def init(folder: Path = Path(), /) -> None:
     folder
         Where to put them. No file is overwritten.
     """
+    if not find_spec("snakemake"):
+        raise PreorderError(missing_package("snakemake"))
     if existing := [
         str(folder / name) for name in (*_FILES, "profiles") if (folder / name).exists()
     ]:

@@ -1,0 +1,83 @@
+"""The lists of packages agree with each other and with the imports."""
+
+import sys
+from importlib.metadata import packages_distributions
+
+import grimp
+import pytest
+import yaml
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from preorder.config.locations import SHIPPED
+from preorder.reorder.registry import PREORDERERS
+from tests.install.declared import EXTRAS, PINS, TRANSLATE_FILE, listed, lower_bound, requirements
+
+INSTALLED_EXTRAS = ("ja", "ko", "zh", "serve", "cluster")
+# The commands of the translate-only installation, and the modules that they import by name.
+TRANSLATING = [
+    *(f"preorder.cli.{name}" for name in ("main", "translate", "explain")),
+    *(f"preorder.corpus.tokenizers.{name}" for name in ("moses", "arabic", "unspaced")),
+    *(kind.module for kind in PREORDERERS.values()),
+    "preorder.syntax.compact_backend",
+]
+
+
+def imported_packages(modules=None):
+    """Those that the modules import themselves or through others of ours; by default, all."""
+    graph = grimp.build_graph("preorder", include_external_packages=True, cache_dir=None)
+    reached = set().union(*map(graph.find_upstream_modules, modules)) if modules else graph.modules
+    names = {name.partition(".")[0] for name in reached} - {"preorder", *sys.stdlib_module_names}
+    owners = packages_distributions()
+    return {canonicalize_name(owners.get(name, [name])[0]) for name in names}
+
+
+def test_every_import_is_declared():
+    assert imported_packages() - set(requirements(*EXTRAS)) == set()
+
+
+def test_the_translate_only_list_is_what_translating_imports():
+    assert set(listed(TRANSLATE_FILE)) == imported_packages(TRANSLATING)
+    assert set(listed(TRANSLATE_FILE)) < set(requirements())
+    assert not {"torch", "stanza", "snakemake", "pandas"} & set(listed(TRANSLATE_FILE))
+
+
+@pytest.mark.parametrize(
+    ("extra", "module"),
+    [
+        ("ja", "corpus.tokenizers.japanese"),
+        ("ko", "corpus.tokenizers.korean"),
+        ("zh", "corpus.tokenizers.chinese"),
+        ("serve", "cli.serve"),
+    ],
+)
+def test_the_manual_says_what_to_add_to_it(extra, module):
+    names = set(requirements(extra)) - set(requirements())
+    names |= imported_packages([f"preorder.{module}"]) - set(listed(TRANSLATE_FILE))
+    assert f"`{' '.join(sorted(names))}`" in (SHIPPED / "docs/install.md").read_text()
+
+
+def test_every_requirement_has_a_lower_bound_and_numba_an_upper_one():
+    declared = requirements(*EXTRAS)
+    assert [name for name, each in declared.items() if not lower_bound(each)] == []
+    major, minor, *_ = Version(PINS["numba"]).release
+    assert f"{major}.{minor + 1}" not in declared["numba"].specifier
+
+
+def test_the_pins_are_within_the_bounds():
+    for name, requirement in requirements(*INSTALLED_EXTRAS).items():
+        assert name == "pip" or PINS[name] in requirement.specifier, name
+
+
+def test_bounds_that_the_oldest_installation_leaves_out_are_the_pins():
+    """Every other test runs on those."""
+    declared = requirements("cluster")
+    for name in ["torch", *declared.keys() - requirements().keys()]:
+        assert Version(lower_bound(declared[name])) == Version(PINS[name])
+
+
+def test_the_conda_environment_has_what_steps_need_and_no_torch_from_pip():
+    *conda, pip = yaml.safe_load((SHIPPED / "envs/preorder.yaml").read_text())["dependencies"]
+    names = {line.partition("==")[0] for line in pip["pip"]}
+    assert set(requirements("ja", "ko", "zh")) - names == {"pip", "snakemake", "torch"}
+    assert f"pytorch={PINS['torch']}" in conda
