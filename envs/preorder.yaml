@@ -2,7 +2,6 @@
 # the installation that runs Snakemake.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pytorch=2.13.0  # conda takes a CUDA build only where it finds a driver; pip always does
