@@ -13,6 +13,7 @@ include: "rules/reorder.smk"
 include: "rules/graphs.smk"
 include: "rules/models.smk"
 include: "rules/evaluate.smk"
+include: "rules/clean.smk"
 
 
 rule all:
@@ -32,20 +33,6 @@ rule corpora:
     """Every system's preordered training corpus and links, as plain text."""
     input:
         build.target("corpora"),
-
-
-rule clean:
-    """Remove from work/ what the config no longer needs."""
-    log:
-        "work/logs/clean.log",
-    localrule: True
-    conda:
-        CONDA
-    params:
-        unneeded=build.leftovers,
-    shell:
-        "rm -rfv -- {params.unneeded[paths]:q} > {log:q} && "
-        "echo 'Removed {params.unneeded[count]} files and folders: {params.unneeded[megabytes]} MB'"
 
 
 onstart:

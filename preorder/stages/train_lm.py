@@ -11,7 +11,7 @@ from preorder.lm.settings import LanguageModelSettings
 
 
 def run(
-    texts: list[Path],
+    texts: list[Path] | None = None,
     *,
     output: Path,
     settings: LanguageModelSettings = LanguageModelSettings(),

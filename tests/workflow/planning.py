@@ -20,14 +20,19 @@ def from_tuning(systems):
     return dict.fromkeys(rules, systems) | ENDING
 
 
-def plan(folder, settings, versions=installed):
-    """The jobs that `all` is made from, by name."""
+def project_of(folder, settings, versions=installed):
     with chdir(folder):
         contents = Contents()
-        graph = Graph(contents, versions)
-        project = Project(graph, load_studies(settings))
+        project = Project(Graph(contents, versions), load_studies(settings))
         contents.save()
-    return {job.name: job for job in graph.upstream(job.name for job in project.targets["all"])}
+    return project
+
+
+def plan(folder, settings, versions=installed):
+    """The jobs that `all` is made from, by name."""
+    project = project_of(folder, settings, versions)
+    wanted = (job.name for job in project.targets["all"])
+    return {job.name: job for job in project.graph.upstream(wanted)}
 
 
 def rules(jobs, but=()):
