@@ -12,6 +12,7 @@ dependencies:
       - fugashi==1.5.2
       - ipadic==1.0.0
       - jinja2==3.1.6
+      - langcodes==3.5.2
       - lxml==6.2.1
       - markupsafe==3.0.4
       - matplotlib==3.11.2

@@ -113,7 +113,7 @@ def test_catalog_folder(tmp_path):
         "x/es_ES/LC_MESSAGES/x.mo": polib.pofile(PO).to_binary(),
         "x/es_ES/LC_MESSAGES/._x.po": b"\0\5",
         "y/de.po": b'msgid "more"\nmsgstr "mehr"\n',
-        "y/zh_CN.po": b"",
+        "y/zh_HK.po": b"",
         "y/zh_TW.po": b"",
     }
     for name, content in files.items():
@@ -122,8 +122,8 @@ def test_catalog_folder(tmp_path):
     assert sorted(pairs_in(tmp_path)) == PO_PAIRS
     assert pairs_in(tmp_path, languages=Languages("de", "en")) == [("mehr", "more")]
     assert pairs_in(tmp_path, languages=Languages("de", "es")) == [("mehr", "más")]
-    with pytest.raises(PreorderError, match="has zh_CN and zh_TW"):
-        pairs_in(tmp_path, languages=Languages("en", "zh"))
+    with pytest.raises(PreorderError, match="has zh_HK and zh_TW"):
+        pairs_in(tmp_path, languages=Languages("en", "zh-Hant"))
     with pytest.raises(PreorderError, match="no catalog for fr"):
         pairs_in(tmp_path, languages=Languages("en", "fr"))
 

@@ -4,7 +4,7 @@ import pycld2
 
 from preorder.corpus.languages import base_language
 
-_CLD2_CODES = {"he": "iw", "jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh"}
+_CLD2_CODES = {"he": "iw", "jv": "jw", "nb": "no", "fil": "tl", "yue": "zh"}
 _NAMES = {
     code: name.replace("_", " ").title()
     for name, code in pycld2.LANGUAGES
