@@ -7,6 +7,7 @@ dependencies:
   - pytorch=2.13.0  # conda takes a CUDA build only where it finds a driver; pip always does
   - pip
   - pip:
+      - babel==2.19.0
       - cyclopts==5.11.0
       - filelock==4.7.0
       - fugashi==1.5.2
@@ -21,6 +22,7 @@ dependencies:
       - mecab-python3==1.0.12
       - numba==0.68.1
       - numpy==2.4.6
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
       - polib==1.2.0

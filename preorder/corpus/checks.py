@@ -80,9 +80,14 @@ def _corpus_problems(corpus: Corpus, languages: Languages) -> Iterator[str]:
         for message in _refusal(side_files, corpus, languages, side)
     ]
     yield from missing
-    if not missing and not corpus_format(corpus, languages):
-        (source,) = side_files(corpus, languages, "source")
-        if [source] == side_files(corpus, languages, "target"):
+    if missing:
+        return
+    its_format = corpus_format(corpus, languages)
+    if corpus.columns and not (its_format and its_format.is_table):
+        yield f"{corpus.path} is not a table: remove its `columns`"
+    if not its_format:
+        source = side_files(corpus, languages, "source")[0]
+        if source == side_files(corpus, languages, "target")[-1]:
             yield f"{source} would be both source and target: name a file for each language code"
 
 

@@ -16,6 +16,7 @@ import pooch
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
 from preorder.corpus.formats.gettext import CATALOG_SUFFIXES
+from preorder.corpus.formats.opening import format_suffix
 
 # zipfile raises RuntimeError for a password or a method that it lacks.
 _UNPACKING_ERRORS = (
@@ -64,7 +65,8 @@ def _unpack(file: Path, folder: Path) -> None:
     with open_bytes(file) as stream:
         start = stream.read(tarfile.BLOCKSIZE)
     is_tar = _is_tar_header(start)
-    if not is_tar and (start.startswith(b"PK\3\4") or file.suffix.lower() == ".zip"):
+    is_zip = start.startswith(b"PK\3\4") or file.suffix.lower() == ".zip"
+    if is_zip and not is_tar and format_suffix(file) != ".xlsx":
         with zipfile.ZipFile(file) as zipped:
             zipped.extractall(folder)
         return

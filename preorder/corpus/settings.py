@@ -3,7 +3,7 @@
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from preorder.core.settings import Settings
 
@@ -14,9 +14,10 @@ class Corpus(Settings):
     """Parallel text: one of `path`, `url`, `wheels` and `holdout`. A plain string is a `path`."""
 
     path: str | None = Field(None, min_length=1)
-    """A stem (`data/train` means `data/train.en` and `data/train.ja`); a .tsv, .tmx, .po or .mo
-    file; or a folder of gettext catalogs. Files may be compressed. With `url`, the same inside the
-    downloaded archive, needed only if it holds several corpora."""
+    """A stem (`data/train` means `data/train.en` and `data/train.ja`); a file with both languages,
+    such as a table, a TMX file or a catalog; or a folder of gettext catalogs. Files may be
+    compressed. With `url`, the same inside the downloaded archive, needed only if it holds several
+    corpora."""
 
     url: str | None = Field(None, pattern=r"^(https?|ftp)://")
     """A file to download, or a zip or tar archive."""
@@ -31,7 +32,11 @@ class Corpus(Settings):
     """For a dev or test set: take this many pairs out of the training corpora."""
 
     encoding: str = "utf-8"
-    """The encoding of plain and TSV files. TMX files and catalogs declare their own."""
+    """The encoding of plain, TSV and CSV files. Other formats declare their own."""
+
+    columns: list[str | PositiveInt] = Field(default=[])
+    """For a table whose header does not name the languages: the source's column and the target's,
+    each by its name or its number from 1."""
 
     references: list[str] = Field(default=[])
     """For a dev or test set: files of further reference translations, one line for each pair."""
@@ -52,6 +57,8 @@ class Corpus(Settings):
             raise ValueError("give exactly one of path, url, wheels and holdout")
         if bool(self.url) != bool(self.sha256):
             raise ValueError("url and sha256 go together (`sha256sum FILE` prints the checksum)")
+        if self.columns and not len(self.columns) == len(set(self.columns)) == 2:
+            raise ValueError("give two columns, the source's and the target's, such as [2, 4]")
         if self.holdout and self.references:
             raise ValueError("a held-out set cannot have further references")
         return self

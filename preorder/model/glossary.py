@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from preorder.core.errors import PreorderError
-from preorder.corpus.formats.tsv import read_tsv
+from preorder.corpus.formats.glossaries import read_terms
 from preorder.corpus.languages import Languages
 from preorder.corpus.placeholders import VALUE
 from preorder.corpus.processor import TextProcessor
@@ -36,7 +36,7 @@ class Glossary:
     def read(path: Path, processor: TextProcessor) -> "Glossary":
         """From lines of a term, a tab and its translation."""
         languages = Languages(processor.source_language, processor.target_language)
-        terms = list(read_tsv(path, languages, "utf-8"))
+        terms = read_terms(path, languages)
         try:
             return Glossary(terms, processor)
         except PreorderError as error:

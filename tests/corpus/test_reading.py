@@ -132,7 +132,7 @@ def test_catalog_folder(tmp_path):
     ("name", "content", "message"),
     [
         ("a.tsv", "a\tb\nc d\n", r"a\.tsv, line 2: found 1 "),
-        ("a.tsv", "1\ta\tb\n", "line 1: found 3 .* name the columns en and es"),
+        ("a.tsv", "x\ta\tb\n", "line 1: found 3 .* name the columns en and es"),
         ("a.tmx", "<tmx>\n<tu></tmx>", r"a\.tmx, line 2: not valid XML"),
         ("a.tmx", TMX.format("utf-8").replace("en", "fr").replace("frcod", "encod"), "no unit"),
         ("a.tmx.gz", gzip.compress(TMX.format("utf-8").encode())[:-20], "cannot read"),
@@ -140,7 +140,7 @@ def test_catalog_folder(tmp_path):
         ("a.po", PO.encode("latin-1"), "not in the charset"),
         ("a.po", PO.replace("Language: es", "Language: de"), "has `Language: de`"),
         ("a.mo", polib.pofile(PO).to_binary()[:40], "not a valid gettext"),
-        ("a.csv", "a,b\n", "is not a .tsv"),
+        ("a.ods", "a,b\n", "has none of the endings .tsv"),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -164,6 +164,36 @@ def test_bad_files_are_named(tmp_path, name, content, message):
 def test_unreadable_sides_are_refused(write_corpus, english, message):
     with pytest.raises(PreorderError, match=message):
         list(read_pairs(write_corpus("a", en=english, es=["x", "y"]), EN_ES))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("english", "spanish", "expected"),
+    [
+        ("a\nb\n\n \r\n", "x\ny", [("a", "x"), ("b", "y")]),
+        ("a\nb\n", "x\n\n\n\n", [("a", "x"), ("b", "")]),
+    ],
+)
+def test_blank_lines_at_the_end_of_one_side(write_corpus, encoding, english, spanish, expected):
+    stem = write_corpus("a", en=english.encode(encoding), es=spanish.encode(encoding)).path
+    corpus = Corpus(path=stem, encoding=encoding)
+    sides = [read_side(corpus, EN_ES, side) for side in ("source", "target")]
+    assert list(read_pairs(corpus, EN_ES)) == list(zip(*sides, strict=True)) == expected
+    files = [side_files(corpus, EN_ES, side) for side in ("source", "target")]
+    assert sorted(map(len, files)) == [1, 2]
+    assert problems([corpus], [], EN_ES, TextSettings()) == []
+
+
+def test_blank_lines_at_the_end_of_a_compressed_side_are_named(write_corpus):
+    corpus = write_corpus("a", es=["x"], **{"en.gz": gzip.compress(b"a\n\n")})
+    with pytest.raises(PreorderError, match=r"a\.en\.gz ends with 1 blank"):
+        list(read_pairs(corpus, EN_ES))
+
+
+def test_stems_keep_to_their_script(write_corpus):
+    corpus = write_corpus("a.txt", eng=["door"], zh_CN=["门"], zh_TW=["門"])
+    for code, word in [("zh-Hant", "門"), ("zh-Hans", "门"), ("zh", "门")]:
+        assert list(read_pairs(corpus, Languages("en", code))) == [("door", word)]
 
 
 def test_encoding_setting(write_corpus):

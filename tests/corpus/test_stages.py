@@ -6,6 +6,7 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
 
+import openpyxl
 import pytest
 
 from preorder.core.errors import PreorderError
@@ -154,6 +155,13 @@ def test_downloads(publish, write_corpus, tmp_path):
     assert download(publish("two.tar.gz", path="data/dev"), tmp_path / "3") == [("e", "f")]
     with pytest.raises(PreorderError, match="data/dev, data/train"):
         download(publish("two.tar.gz"), tmp_path / "4")
+
+
+def test_a_downloaded_workbook_is_no_archive(publish, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["a", "note", "b"])
+    book.save(tmp_path / "a.xlsx")
+    assert download(publish("a.xlsx", columns=[3, 1]), tmp_path / "1") == [("b", "a")]
 
 
 def test_failed_downloads_leave_nothing(publish, tmp_path):

@@ -50,7 +50,7 @@ class CorpusPlan:
             download = self._download(corpus)
             formats = [GETTEXT] if corpus.wheels else FORMATS
             code = [each.module for each in formats]
-            identity = [download, corpus.path, encoding]
+            identity = [download, corpus.path, encoding, corpus.columns]
             return Given(fetched(corpus, download.path), identity, references, code)
         found = (file for side in sides for file in side_files(corpus, self.languages, side))
         files = [*dict.fromkeys(found), *references]
@@ -61,7 +61,8 @@ class CorpusPlan:
         # In a folder of catalogs, the files' places tell their languages.
         folder = Path(str(corpus.path)).expanduser()
         places = [file.relative_to(folder) for file in files if folder in file.parents]
-        return Given(corpus, [encoding, its_format.module, places], files, [its_format.module])
+        reading = [encoding, its_format.module, places, corpus.columns]
+        return Given(corpus, reading, files, [its_format.module])
 
     def tokenizers(self, *sides: Side) -> Uses:
         if self.study.text.pretokenized:
