@@ -25,7 +25,6 @@ from preorder.decode.decoder import Decoder
 from preorder.decode.settings import SearchSettings
 from preorder.evaluate.languages import main_metric
 from preorder.evaluate.metrics import Scorer, score
-from preorder.model import folder
 
 COMPARED = [Search.cube(400), Search.cube(1000), Search.stack(50)]
 SEARCHES = {3: COMPARED, 10: [Search.cube(100), Search.cube(200), *COMPARED]}
@@ -43,7 +42,7 @@ def main(
     words = sum(len(line.split()) for line in inputs)
     theirs, ours, costs = {}, {}, {}
     for limit, searches in SEARCHES.items():
-        moses.configure(folder.describe(baseline).weights_for(limit), limit)
+        moses.configure(moses.tuned_weights(limit), limit)
         theirs[limit], costs[limit] = zip(*map(moses.translate, searches), strict=True)
         goal = max(result.scores.mean() for result in theirs[limit])
         ours[limit] = list(rising_stacks(moses, limit, inputs, goal))
@@ -69,16 +68,14 @@ def main(
 
 
 def rising_stacks(moses: Moses2, limit: int, inputs: list[str], goal: float) -> Iterator[Result]:
-    weights = folder.describe(moses.model).weights_for(limit)
+    weights = moses.tuned_weights(limit)
     for size in (1, *STACK_SIZES):
         decoder = Decoder(
             moses.models, weights, SearchSettings(distortion_limit=limit, stack_size=size)
         )
         translator = Translator(Reorderer(TextProcessor.verbatim()), decoder)
         start = time.process_time()
-        batch = translator.read(inputs)
-        graphs = translator.grapher.graphs(translator.reorderer, batch, None)
-        texts, drafts = translator.translate_graphs(batch, graphs)
+        texts, drafts = translator.best_of(translator.read(inputs))
         seconds, scores = time.process_time() - start, np.array([draft.score for draft in drafts])
         if size > 1:  # the first run loads the compiled code, and maps the models
             yield Result(str(size), seconds, scores, list(map(unescape, texts)))

@@ -13,10 +13,11 @@ from preorder import Reorderer
 from preorder.core.escaping import escape, unescape
 from preorder.core.files import read_lines, write_lines
 from preorder.decode.features import Weights
-from preorder.decode.models import Models
+from preorder.decode.log_linear import LogLinearModel
 from preorder.model import folder
 from preorder.model.batch import Batch
 from preorder.model.moses import escaped_arpa_lines, ini_lines
+from preorder.model.scoring import load_log_linear
 from preorder.phrases.moses_writer import phrase_table_lines
 
 
@@ -51,8 +52,11 @@ class Moses2:
     scratch: Path
 
     @cached_property
-    def models(self) -> Models:
-        return Models.load(self.model / folder.TABLE, self.model / folder.LM)
+    def models(self) -> LogLinearModel:
+        return load_log_linear(folder.ModelFolder.open(self.model).scoring)
+
+    def tuned_weights(self, limit: int) -> Weights:
+        return folder.ModelFolder.open(self.model).weights(self.models.features, limit)
 
     @property
     def files(self) -> list[Path]:

@@ -24,7 +24,6 @@ from preorder.core.files import read_lines, write_lines
 from preorder.corpus.placeholders import masked
 from preorder.corpus.spacing import without_joiner
 from preorder.corpus.tokenizers.base import Tokenizer
-from preorder.decode.features import COPIED, to_vector
 from preorder.model import folder
 from preorder.model.dev_set import DevSet
 from preorder.model.moses import MOSES_FEATURES
@@ -81,23 +80,15 @@ def main(
 def tune_ours(model: Path, lines: list[str], references: list[str]) -> Progress:
     start, times, settings = time.process_time(), [], TunerSettings()
     translator = Translator.load(model, threads=1)
-    reorderer, batch, models = (
-        translator.reorderer,
-        translator.read(lines),
-        translator.decoder.models,
-    )
-    graphs = translator.grapher.graphs(reorderer, batch, reorderer.parse(batch))
-    dev = DevSet(reorderer.processor, lines, [references], graphs, models, characters=False)
+    processor, models = translator.reorderer.processor, translator.decoder.model
+    dev = DevSet(processor, translator.read(lines), [references], models, characters=False)
 
     def decode(weights: np.ndarray) -> Pool:
         pool = dev.decode(folder.describe(model).search, settings.nbest, 1, weights)
         times.append(time.process_time() - start)
         return pool
 
-    flat = to_vector(models.flat_weights())
-    tuned = flat != 0
-    tuned[COPIED] = False
-    trials = tune(decode, flat, tuned, settings).trials
+    trials = tune(decode, models.features.start, models.features.tuned, settings).trials
     return list(zip(times, (trial.bleu for trial in trials), strict=True))
 
 
@@ -109,7 +100,8 @@ def tune_theirs(
     references = [escape(" ".join(map(masked, split(line).tokens))).lower() for line in references]
     write_lines(scratch / "reference", references)
     moses.write_input(lines)
-    weights, seconds, earlier = moses.models.flat_weights(), 0.0, []
+    features = moses.models.features
+    weights, seconds, earlier = features.named(features.start), 0.0, []
     while True:
         moses.configure(weights, folder.describe(moses.model).search.distortion_limit)
         seconds += moses.run(

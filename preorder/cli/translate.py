@@ -75,7 +75,7 @@ def translate(
 
 
 def _print_nbest(translator: Translator, count: int, pretokenized: bool, encoding: str) -> None:
-    done, reordering = 0, translator.decoder.models.table.reordering
+    done, reordering = 0, translator.decoder.model.table.reordering
     for lines in input_batches(encoding, _NBEST_ENTRIES_PER_BATCH // max(count, 1)):
         lists = enumerate(translator.nbest(lines, count, pretokenized), done)
         print_lines(nbest_line(number, one, reordering) for number, found in lists for one in found)

@@ -58,6 +58,9 @@ def _system_problems(system: System, study: Study) -> Iterator[str]:
     yield from _missing("links", settings.links)
     yield from _missing("trees", settings.trees)
     yield from _missing("lm.arpa", settings.lm.arpa)
+    for name, lm in settings.language_models.items():
+        yield from _missing(f"language_models.{name}.text", *lm.text)
+        yield from _missing(f"language_models.{name}.arpa", lm.arpa)
     if settings.lm.arpa and settings.monolingual:
         yield "`lm.arpa` is used as it is, so `monolingual` would be ignored: remove one"
 

@@ -1,15 +1,23 @@
 """The settings of a language pair. `docs/config.md` is made from these."""
 
-from typing import Annotated, Any
+import re
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from preorder.align.settings import AlignerSettings, Heuristic
 from preorder.classes.settings import ClassSettings
 from preorder.config.presets import NgramModel
 from preorder.core.settings import Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
-from preorder.decode.settings import DistortionLimit, StackSize
+from preorder.decode.settings import (
+    BUILT_IN_FEATURES,
+    FEATURE_NAME,
+    PENALTIES,
+    DistortionLimit,
+    StackSize,
+)
+from preorder.decode.stateless.registry import STATELESS
 from preorder.evaluate.settings import EvaluationSettings
 from preorder.lm.settings import MAX_ORDER, LanguageModelSettings
 from preorder.phrases.settings import PhraseSettings
@@ -114,6 +122,42 @@ class NgramSettings(Settings):
     """The order of the reordered-source-tag model."""
 
 
+class FurtherLanguageModel(LanguageModelSettings):
+    text: Annotated[list[str], OneOrMore] = []
+    """Files of target text to learn from, a sentence a line, in place of the training corpus's
+    target side. Dev and test sentences are left out."""
+    classes: int | None = Field(None, ge=2, le=1000)
+    """Group the text's words into this many classes, and model those."""
+    rescore: bool = False
+    """Leave it out of the search, and rescore each sentence's 100 best translations with it."""
+
+    @model_validator(mode="after")
+    def _arpa_stands_alone(self) -> Self:
+        if self.arpa and (self.text or self.classes):
+            raise ValueError("`arpa` is used as it is, so `text` and `classes` would be ignored")
+        return self
+
+
+def _further_models(value: Any) -> Any:
+    """`off` removes one that an outer level of the config gives."""
+    if not isinstance(value, dict):
+        return value
+    for name in value:
+        if not re.fullmatch(FEATURE_NAME, name if isinstance(name, str) else ""):
+            raise ValueError(
+                f"rename {name!r}: start with a-z, and go on with a-z, 0-9, `-` or `_`"
+            )
+        if name in (*BUILT_IN_FEATURES, *STATELESS):
+            raise ValueError(f"another feature is named `{name}`: rename it")
+    return {name: entry for name, entry in value.items() if entry is not False}
+
+
+def _stateless(names: list[str]) -> list[str]:
+    if unknown := [name for name in names if name not in STATELESS]:
+        raise ValueError(f"there is no feature {unknown[0]!r}: choose from {', '.join(STATELESS)}")
+    return [name for name in STATELESS if name in names]
+
+
 class TuningSettings(TunerSettings):
     runs: int = Field(1, ge=1, le=100)
     """Independent runs from flat weights. Scores are their mean; a model keeps the best on dev."""
@@ -126,6 +170,14 @@ class SystemSettings(Settings):
 
     monolingual: Annotated[list[str], OneOrMore] = []
     """Files of more target text for the language model, a sentence a line."""
+    language_models: Annotated[
+        dict[str, FurtherLanguageModel], BeforeValidator(_further_models)
+    ] = {}
+    """[Further language models and class models](graphs.md#further-language-models), each tuned
+    under its name: `{news: {text: data/news.ja, order: 4}, wide: {classes: 200, order: 7}}`."""
+    features: Annotated[list[str], OneOrMore, AfterValidator(_stateless)] = list(PENALTIES)
+    """The [features of a phrase pair alone](architecture.md#a-stateless-feature) to use, besides
+    the table's scores."""
     links: str | None = None
     """A file of `i-j` links for the training pairs' tokens, to use in place of every alignment."""
     trees: str | None = None
@@ -145,6 +197,7 @@ class SystemSettings(Settings):
     alignment: AlignmentSettings = AlignmentSettings()
     preordering: PreorderingSettings = PreorderingSettings()
     classes: ClassSettings = ClassSettings()
+    target_classes: ClassSettings = ClassSettings()
     rules: RulesSettings = RulesSettings()
     linear: LinearSettings = LinearSettings()
     neural: NeuralSettings = NeuralSettings()

@@ -10,6 +10,7 @@ from preorder.config.presets import PRESETS, GraphKind, NgramModel
 from preorder.config.schema import Pair, SystemSettings, as_name
 from preorder.core.errors import PreorderError
 from preorder.evaluate.languages import main_metric
+from preorder.lm.settings import LanguageModelSettings
 from preorder.phrases.settings import Units
 from preorder.reorder.registry import reads_trees
 from preorder.reorder.settings import Tags
@@ -106,14 +107,13 @@ def _overrides(name: str, entry: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettings:
-    alignment, preordering, lm = settings.alignment, settings.preordering, settings.lm
+    alignment, preordering = settings.alignment, settings.preordering
     alignment = alignment.only("symmetrization", *settings_in_use(alignment))
     if "diagonal" not in aligner_kind(alignment).settings or not alignment.diagonal:
         preordering = preordering.without("first_diagonal")
     if settings.links:  # they stand for every alignment, so a second round would learn the same
         preordering = type(preordering)(rounds=1)
-    prune = lm.prune[: lm.order]
-    lm = lm.model_copy(update={"prune": prune if any(prune) else ()})
+    further = {name: _lm_in_use(lm) for name, lm in sorted(settings.language_models.items())}
     metric = settings.tuning.metric or main_metric(target)
     return settings.model_copy(
         update={
@@ -122,12 +122,20 @@ def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettin
             "parser": _parser_in_use(settings.parser),
             "target_parser": settings.target_parser and _parser_in_use(settings.target_parser),
             "phrases": settings.phrases.without(*["reordering"] * (units == "tuples")),
-            "lm": lm.only("arpa") if lm.arpa else lm,
+            "lm": _lm_in_use(settings.lm),
+            "language_models": further,
             "ngrams": settings.ngrams.without("models"),
             "decoding": settings.decoding.without("distortion_limits"),
             "tuning": settings.tuning.model_copy(update={"metric": metric}),
         }
     )
+
+
+def _lm_in_use(lm: LanguageModelSettings) -> LanguageModelSettings:
+    if lm.arpa:
+        return lm.without("order", "prune")
+    prune = lm.prune[: lm.order]
+    return lm.model_copy(update={"prune": prune if any(prune) else ()})
 
 
 def _parser_in_use(parser: ParserSettings) -> ParserSettings:

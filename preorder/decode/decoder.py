@@ -1,4 +1,4 @@
-"""The decoder as Python sees it."""
+"""The decoder as Python sees it: collect options, search, and rescore."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,24 +7,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from preorder.core.compiled import kernel
 from preorder.core.errors import PreorderError
 from preorder.core.graphs import Graphs
 from preorder.core.parallel import chunks, map_in_order
-from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.decode import records
-from preorder.decode.chart import build_chart
-from preorder.decode.derivations import Derivations, read_derivations
-from preorder.decode.features import NGRAMS, TARGET_TAGS, TUPLES, WORDS, Weights, to_vector
-from preorder.decode.models import Models
-from preorder.decode.nbest import PATHS_PER_TRANSLATION, best_paths
-from preorder.decode.options import new_options
-from preorder.decode.records import Input, Model, Options
-from preorder.decode.search import Search, run
-from preorder.decode.settings import GRAPHS_ARE_MONOTONE, MAX_DISTORTION_LIMIT, SearchSettings
-from preorder.decode.stack import new_search
-from preorder.decode.tuple_model import TupleIds
+from preorder.decode.derivations import Derivations
+from preorder.decode.features import Weights
+from preorder.decode.inputs import Inputs
+from preorder.decode.log_linear import DISTORTION, REORDERING, LogLinearModel
+from preorder.decode.ngrams import ngram_record
+from preorder.decode.option_cache import OptionCache
+from preorder.decode.records import NGRAM_MODEL, Parameters
+from preorder.decode.rescoring import RESCORED, NBestList
+from preorder.decode.sentence import decode_sentence
+from preorder.decode.settings import GRAPHS_ARE_MONOTONE, SearchSettings
 
 Result = TypeVar("Result")
 
@@ -33,37 +30,17 @@ _REORDERINGS = {
     "wbe-msd": records.WORD_BASED,
     "hier-mslr": records.HIERARCHICAL,
 }
-_CACHED_OPTIONS = 1 << 17
-_SENTENCES_PER_TASK = 8
+_SENTENCES_PER_TASK = 16
 _OTHER_SENTENCES = "the reordering graphs were made for other sentences"
 
 
 class Decoder:
-    """Models, weights and search settings. Any number of threads may use one at once."""
+    """A model, its weights and search settings. Any number of threads may use one at once."""
 
-    def __init__(self, models: Models, weights: Weights, settings: SearchSettings) -> None:
-        self.models, self.weights = models, to_vector(weights)
-        table, words = models.table, models.table.target_vocabulary.words
-        gains = _context_gain(settings.stack_size) * np.abs(self.weights[NGRAMS:])
-        nothing = np.zeros(1, np.int32)
-        self._model = Model(
-            table.arrays,
-            tuple((ngrams or models.lm).automaton for ngrams in models.ngrams),
-            tuple(ngrams is not None for ngrams in models.ngrams),
-            models.lm.encode(words),
-            models.target_tags.encode(words) if models.target_tags else nothing,
-            models.tuples.tuple_ids if models.tuples else TupleIds(np.empty(0, np.int64), nothing),
-            self.weights,
-            _REORDERINGS[table.reordering],
-            settings.distortion_limit,
-            settings.stack_size,
-            gains[WORDS] + gains[TUPLES] + gains[TARGET_TAGS],
-            gains[TUPLES] + gains[TARGET_TAGS],
-            max(1, min(settings.table_limit or table.max_options, table.max_options)),
-            max(1, min(table.max_source_length, MAX_DISTORTION_LIMIT)),
-            max(1, table.max_target_length),
-        )
-        self._idle_options: SimpleQueue[Options] = SimpleQueue()
+    def __init__(self, model: LogLinearModel, weights: Weights, settings: SearchSettings) -> None:
+        self.model, self.weights, self.settings = model, model.features.vector(weights), settings
+        self._parameters = _parameters(model, self.weights, settings)
+        self._idle_caches: SimpleQueue[OptionCache] = SimpleQueue()
 
     def decode(
         self,
@@ -74,46 +51,70 @@ class Decoder:
         threads: int = 1,
     ) -> Iterator[Result]:
         """Yield `then(row, translations)` for each sentence, none of which may be empty."""
-        arcs, tags = self._checked_arcs(text, graphs), self._tag_ids(text, graphs)
-        table_ids = self.models.table.source_vocabulary.encode(text.vocabulary.words)
-        lm_ids = self.models.lm.encode(text.vocabulary.words)
+        self._check(text, graphs)
+        searched = max(nbest, RESCORED) if self.model.rescorers else nbest
 
         def decode_rows(rows: range) -> list[Result]:
-            options = self._borrow_options()
-            results = []
-            for row in rows:
-                words = text.sentences.row(row)
-                source = Input(arcs.row(row), words, table_ids, lm_ids, tags.row(row))
-                results.append(then(row, _decode(self._model, source, options, nbest)))
-            self._idle_options.put(options)
+            cache, results = self._borrow_cache(), []
+            matched = cache.match(Inputs(text.take(rows), graphs.take(rows)))
+            for place, row in enumerate(rows):
+                found = decode_sentence(self._parameters, matched, cache.options, place, searched)
+                if self.model.rescorers:
+                    source = text.vocabulary.decode(text.sentences.row(row))
+                    found = self._rescored(NBestList(source, found, self.model.vocabulary), nbest)
+                results.append(then(row, found))
+            self._idle_caches.put(cache)
             return results
 
         for results in map_in_order(decode_rows, chunks(len(text), _SENTENCES_PER_TASK), threads):
             yield from results
 
-    def _checked_arcs(self, text: Text, graphs: Graphs) -> Ragged:
+    def scores(self, derivations: Derivations) -> np.ndarray:
+        return (derivations.features * self.weights).sum(axis=1)
+
+    def _rescored(self, translations: NBestList, count: int) -> Derivations:
+        found = translations.derivations
+        for rescorer in self.model.rescorers:
+            columns, values = self.model.features.columns(rescorer.feature), rescorer.values
+            found.features[:, columns] = np.reshape(values(translations), (-1, len(columns)))
+        return found.take(np.argsort(-self.scores(found), kind="stable")[:count])
+
+    def _check(self, text: Text, graphs: Graphs) -> None:
         arcs, lengths = graphs.arcs, text.sentences.lengths
         if arcs.row_count != len(text) or not arcs.lengths.all():
             raise PreorderError(_OTHER_SENTENCES)
         if (np.maximum.reduceat(arcs.values["position"], arcs.offsets[:-1]) + 1 != lengths).any():
             raise PreorderError(_OTHER_SENTENCES)
-        if self._model.distortion_limit and (arcs.lengths != lengths).any():
+        if self.settings.distortion_limit and (arcs.lengths != lengths).any():
             raise PreorderError(GRAPHS_ARE_MONOTONE)
-        return arcs
 
-    def _tag_ids(self, text: Text, graphs: Graphs) -> Ragged:
-        if self.models.source_tags is None:
-            return text.sentences  # never read
-        if graphs.tags is None:
-            raise PreorderError("the source-tag model needs reordering graphs made with tags")
-        ids = self.models.source_tags.encode(graphs.tags.vocabulary.words)
-        return graphs.tags.sentences.with_values(ids[graphs.tags.sentences.values])
-
-    def _borrow_options(self) -> Options:
+    def _borrow_cache(self) -> OptionCache:
         try:
-            return self._idle_options.get_nowait()
+            return self._idle_caches.get_nowait()
         except Empty:
-            return new_options(self._model, _CACHED_OPTIONS)
+            return OptionCache(self.model, self._parameters, self.settings.table_limit)
+
+
+def _parameters(model: LogLinearModel, weights: np.ndarray, settings: SearchSettings) -> Parameters:
+    columns, ngrams = model.features.columns, [*model.option_ngrams, *model.arc_ngrams]
+    its_columns = columns(*(each.feature for each in ngrams))
+    rows = map(ngram_record, (each.lm for each in ngrams), weights[its_columns], its_columns)
+    option_weights = weights[its_columns[: len(model.option_ngrams)]]
+    gains = _context_gain(settings.stack_size) * np.abs(option_weights)
+    return Parameters(
+        weights=weights,
+        ngrams=np.array(list(rows), NGRAM_MODEL),
+        option_ngrams=len(model.option_ngrams),
+        option_columns=columns(*model.option_features),
+        arc_columns=columns(*model.arc_features),
+        orientation_column=int(columns(REORDERING)[0]),
+        distortion_column=int(columns(DISTORTION)[0]),
+        reordering=_REORDERINGS[model.table.reordering],
+        distortion_limit=settings.distortion_limit,
+        stack_size=settings.stack_size,
+        context_gain=float(gains.sum()),
+        further_gain=float(gains[1:].sum()),
+    )
 
 
 def _context_gain(stack_size: int) -> float:
@@ -122,13 +123,3 @@ def _context_gain(stack_size: int) -> float:
     It grows with the stack, so that one setting trades time for search errors of both kinds.
     """
     return math.log(stack_size)
-
-
-@kernel
-def _decode(model: Model, source: Input, options: Options, nbest: int) -> Derivations:
-    chart, options = build_chart(model, source, options)
-    lattice, stack = new_search(chart.length, model.stack_size, nbest > 1)
-    search = Search(model, chart, options, lattice, stack)
-    run(search)
-    tries = nbest * PATHS_PER_TRANSLATION if nbest > 1 else 1
-    return read_derivations(search, best_paths(search, nbest, tries))

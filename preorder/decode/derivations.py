@@ -1,39 +1,22 @@
-"""Reading words, links and feature values off paths through the lattice."""
+"""Reading words, links and feature values off paths through the search graph.
+
+Each value comes from the row or the function that the search weighted.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.compiled import hot, inline, kernel
-from preorder.decode.features import (
-    BACKWARD,
-    COPIED,
-    COPY_PENALTY,
-    DETOURS,
-    DISTORTION,
-    FEATURE_COUNT,
-    FORWARD,
-    NGRAMS,
-    PATH,
-    PHRASE_PENALTY,
-    SOURCE_TAGS,
-    TRANSLATION,
-    WORD_PENALTY,
-    WORDS,
-)
-from preorder.decode.ngrams import score_end, score_in_context, score_source_tags
+from preorder.decode.coverage import distortion
+from preorder.decode.ngrams import score_option, score_span
 from preorder.decode.orientation import backward_orientation, forward_orientation
-from preorder.decode.records import NONE, record
+from preorder.decode.records import NONE, ORIENTATIONS, record
 from preorder.decode.search import Search
-from preorder.phrases.lookup import (
-    linked_source,
-    orientation_score,
-    target_slice,
-    translation_score,
-)
+from preorder.decode.spans import arc_of, arc_value
 
-# `word` is the table's target id, or NONE where source position `source` is copied. Otherwise
-# `source` is a linked position, or NONE. `phrase` counts phrases in target order.
+# `word` is in the model's target vocabulary, or NONE where source position `source` is copied.
+# Otherwise `source` is a linked position, or NONE. `phrase` counts phrases in target order.
 TARGET_WORD = record(word="i4", source="i4", phrase="i4")
 SOURCE_WORD = record(position="i4", phrase="i4", detour="i4")  # `detour` is that of its arc
 
@@ -47,91 +30,98 @@ class Derivations(NamedTuple):
     sources: np.ndarray  # SOURCE_WORD, in the order in which they were translated
     expanded: int  # hypotheses that the search scored
 
+    def take(self, rows: np.ndarray) -> "Derivations":
+        arrays = self.features, self.lengths, self.targets, self.sources
+        features, lengths, targets, sources = (array[rows] for array in arrays)
+        return Derivations(features, lengths, targets, sources, self.expanded)
+
 
 @kernel
 def read_derivations(search: Search, paths: np.ndarray) -> Derivations:
-    count, length = len(paths), search.chart.length
+    count = len(paths)
+    steps, lengths = np.zeros(count, np.int64), np.zeros(count, np.int64)
+    longest = _measure(search, paths, steps, lengths)
     derivations = Derivations(
-        np.zeros((count, FEATURE_COUNT)),
-        np.zeros(count, np.int64),
-        np.empty((count, length * search.model.max_target_length), TARGET_WORD),
-        np.empty((count, length), SOURCE_WORD),
+        np.zeros((count, len(search.parameters.weights))),
+        lengths,
+        np.empty((count, longest), TARGET_WORD),
+        np.empty((count, len(search.table.words)), SOURCE_WORD),
         search.stack.status[0].expanded,
     )
-    for row in range(count):
-        steps = 0
-        while paths[row, steps] != NONE:
-            steps += 1
-        _score(search, paths[row], steps, derivations.features[row])
-        derivations.lengths[row] = _spell(
-            search, paths[row], steps, derivations.sources[row], derivations.targets[row]
-        )
+    _read(search, paths, steps, derivations)
     return derivations
 
 
 @hot
-def _score(search: Search, path: np.ndarray, steps: int, features: np.ndarray) -> None:
-    model, chart, options, lattice, _ = search
-    for kind in range(len(model.uses)):
-        if model.uses[kind]:
-            features[NGRAMS + kind] = _score_ngrams(search, kind, path, steps)
-    last_entry = NONE
-    for step in range(steps - 1, -1, -1):
-        edge = lattice.edges[path[step]]
-        before, span = lattice.hypotheses[edge.previous], chart.spans[edge.span]
-        option = options.records[edge.option]
-
-        features[WORD_PENALTY] -= option.lengths[WORDS]
-        features[PHRASE_PENALTY] += 1
-        features[DISTORTION] -= abs(span.start - before.stop)
-        for i in range(span.length):
-            arc = chart.source.arcs[chart.paths[edge.span, i]]
-            features[PATH] += arc.score
-            features[DETOURS] -= arc.detour != 0
-        if last_entry != NONE:
-            forward = forward_orientation(model.reordering, before, span)
-            features[FORWARD + forward] += orientation_score(model.table, last_entry, 4 + forward)
-        last_entry = option.entry
-        if option.entry == NONE:
-            features[COPIED] += COPY_PENALTY
-            continue
-        backward = backward_orientation(before, span)
-        features[BACKWARD + backward] += orientation_score(model.table, option.entry, backward)
-        for k in range(4):
-            features[TRANSLATION + k] += translation_score(model.table, option.entry, k)
-
-
-@inline
-def _score_ngrams(search: Search, kind: int, path: np.ndarray, steps: int) -> float:
-    model, chart, options, lattice, _ = search
-    total, state = 0.0, model.ngrams[kind].start
-    for step in range(steps - 1, -1, -1):
-        edge = lattice.edges[path[step]]
-        if kind == SOURCE_TAGS:
-            score, state = score_source_tags(model, chart, edge.span, state)
-        else:
-            score, state = score_in_context(model, options, kind, edge.option, state)
-        total += score
-    return total + score_end(model, kind, state)
+def _measure(search: Search, paths: np.ndarray, steps: np.ndarray, lengths: np.ndarray) -> int:
+    """Count each path's phrases and target words. Returns the most words."""
+    longest = 0
+    for row in range(len(paths)):
+        while paths[row, steps[row]] != NONE:
+            edge = search.graph.edges[paths[row, steps[row]]]
+            lengths[row] += search.options.records[edge.option].length
+            steps[row] += 1
+        longest = max(longest, lengths[row])
+    return longest
 
 
 @hot
-def _spell(
-    search: Search, path: np.ndarray, steps: int, sources: np.ndarray, targets: np.ndarray
-) -> int:
-    table, chart, read, written = search.model.table, search.chart, 0, 0
-    for phrase in range(steps):
-        edge = search.lattice.edges[path[steps - 1 - phrase]]
-        span, option = chart.spans[edge.span], search.options.records[edge.option]
+def _read(search: Search, paths: np.ndarray, steps: np.ndarray, derivations: Derivations) -> None:
+    for row in range(len(paths)):
+        path, values = paths[row, : steps[row]], derivations.features[row]
+        _add_phrase_values(search, path, values)
+        for number in range(len(search.parameters.ngrams)):
+            values[search.parameters.ngrams[number].column] = _ngram_value(search, number, path)
+        _spell(search, path, derivations.sources[row], derivations.targets[row])
+
+
+@inline
+def _add_phrase_values(search: Search, path: np.ndarray, values: np.ndarray) -> None:
+    parameters, table, options, graph, _ = search
+    first_orientation, last_option = parameters.orientation_column, NONE
+    for step in range(len(path) - 1, -1, -1):
+        edge = graph.edges[path[step]]
+        before, span = graph.hypotheses[edge.previous], table.spans[edge.span]
+        for k in range(len(parameters.option_columns)):
+            values[parameters.option_columns[k]] += options.values[edge.option, k]
+        for k in range(len(parameters.arc_columns)):
+            values[parameters.arc_columns[k]] += arc_value(table.matched, span, k)
+        values[parameters.distortion_column] += distortion(before, span)
+        backward = backward_orientation(before, span)
+        values[first_orientation + backward] += options.orientations[edge.option, backward]
+        if last_option != NONE:
+            forward = ORIENTATIONS + forward_orientation(parameters.reordering, before, span)
+            values[first_orientation + forward] += options.orientations[last_option, forward]
+        last_option = edge.option
+
+
+@inline
+def _ngram_value(search: Search, number: int, path: np.ndarray) -> float:
+    parameters, table, options, graph, _ = search
+    total, state = 0.0, parameters.ngrams[number].start
+    for step in range(len(path) - 1, -1, -1):
+        edge = graph.edges[path[step]]
+        if number < parameters.option_ngrams:
+            option = options.records[edge.option]
+            value, state = score_option(parameters, options, number, option, state, step == 0)
+        else:
+            span = table.spans[edge.span]
+            value, state = score_span(parameters, table.matched, number, span, state, step == 0)
+        total += value
+    return total
+
+
+@inline
+def _spell(search: Search, path: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> None:
+    table, options, read, written = search.table, search.options, 0, 0
+    for phrase in range(len(path)):
+        edge = search.graph.edges[path[len(path) - 1 - phrase]]
+        span, option = table.spans[edge.span], options.records[edge.option]
         for i in range(span.length):
-            arc, source = chart.source.arcs[chart.paths[edge.span, i]], sources[read + i]
+            arc, source = arc_of(table, span, i), sources[read + i]
             source.position, source.phrase, source.detour = arc.position, phrase, arc.detour
-        for i in range(option.lengths[WORDS]):
-            target = targets[written + i]
-            target.word, target.phrase, linked = NONE, phrase, 0
-            if option.entry != NONE:
-                target.word = table.target_words[target_slice(table, option.entry)][i]
-                linked = linked_source(table, option.entry, i)
-            target.source = sources[read + linked].position if linked != NONE else NONE
-        read, written = read + span.length, written + option.lengths[WORDS]
-    return written
+        for i in range(option.length):
+            word, target = options.words[option.first_slot + i], targets[written + i]
+            target.word, target.phrase = word.id, phrase
+            target.source = sources[read + word.source].position if word.source != NONE else NONE
+        read, written = read + span.length, written + option.length

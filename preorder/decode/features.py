@@ -1,63 +1,88 @@
-"""The log-linear model's features: their places in a vector, names and starting weights."""
+"""The features of a log-linear model, and their places in a vector of values or weights."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 import numpy as np
 
-# The n-gram models. The first three score what a translation option writes.
-WORDS, TUPLES, TARGET_TAGS, SOURCE_TAGS = range(4)
-
-TRANSLATION = 0  # four scores, in Moses's order
-BACKWARD = 4  # four orientations of a phrase to the one before it
-FORWARD = 8  # four orientations of the next phrase to it
-DISTORTION = 12
-NGRAMS = 13  # a score for each n-gram model
-WORD_PENALTY = 17
-PHRASE_PENALTY = 18
-COPIED = 19
-PATH = 20
-DETOURS = 21
-FEATURE_COUNT = 22
-
-# The value of COPIED for each unknown word. Its weight is never tuned, so a word is copied only
-# where no phrase can cover it.
-COPY_PENALTY = -100.0
+from preorder.core.errors import PreorderError
 
 Weights = dict[str, list[float]]
 
-FLAT_WEIGHTS: Weights = {
-    "translation": [0.2] * 4,
-    "reordering": [0.3] * 8,
-    "distortion": [0.3],
-    "language_model": [0.5],
-    "tuples": [0.15],
-    "target_tags": [0.1],
-    "source_tags": [0.1],
-    "word_penalty": [-1.0],
-    "phrase_penalty": [0.2],
-    "copied": [1.0],
-    "path": [0.6],
-    "detours": [0.02],
-}
 
-# An n-gram translation system has no phrase probabilities and no orientations. Tuning leaves a
-# weight of 0 as it is.
-FLAT_TUPLE_WEIGHTS: Weights = FLAT_WEIGHTS | {
-    "translation": [0.0, 0.6, 0.0, 0.4],
-    "reordering": [0.0] * 8,
-    "tuples": [0.5],
-    "target_tags": [0.3],
-    "word_penalty": [-2.3],
-    "phrase_penalty": [0.0],
-}
+@dataclass(frozen=True)
+class Feature:
+    """Values that add up over a translation's phrases, each with a weight of its own."""
+
+    name: str
+    start: tuple[float, ...]  # the weights that tuning starts from
+    fixed: tuple[int, ...] = ()  # which of those it leaves as they are
+
+    @property
+    def width(self) -> int:
+        return len(self.start)
+
+    def starting_at(self, *weights: float | None) -> "Feature":
+        """None switches a value off: its weight stays 0."""
+        fixed = tuple(place for place, weight in enumerate(weights) if weight is None)
+        return replace(self, start=tuple(weight or 0.0 for weight in weights), fixed=fixed)
 
 
-def to_vector(named: Mapping[str, Sequence[float]]) -> np.ndarray:
-    """Lay out named values. A feature that is not named gets 0."""
-    groups = (named.get(name, [0.0] * len(flat)) for name, flat in FLAT_WEIGHTS.items())
-    return np.array([value for group in groups for value in group], np.float64)
+class FeatureList:
+    def __init__(self, features: Iterable[Feature]) -> None:
+        self._features: dict[str, Feature] = {}
+        self._columns: dict[str, range] = {}
+        self.width = 0
+        for feature in features:
+            if feature.name in self._features:
+                raise PreorderError(f"two features are named `{feature.name}`: rename one")
+            self._features[feature.name] = feature
+            self._columns[feature.name] = range(self.width, self.width + feature.width)
+            self.width += feature.width
 
+    def __iter__(self) -> Iterator[Feature]:
+        return iter(self._features.values())
 
-def to_named(vector: np.ndarray) -> Weights:
-    values = iter(vector.tolist())
-    return {name: [next(values) for _ in flat] for name, flat in FLAT_WEIGHTS.items()}
+    @property
+    def names(self) -> list[str]:
+        return list(self._features)
+
+    @property
+    def start(self) -> np.ndarray:
+        return np.array([weight for each in self for weight in each.start], float)
+
+    @property
+    def tuned(self) -> np.ndarray:
+        """Whether tuning may change each weight."""
+        return np.array([i not in each.fixed for each in self for i in range(each.width)])
+
+    def columns(self, *features: Feature) -> np.ndarray:
+        return np.array([at for each in features for at in self._columns[each.name]], np.int64)
+
+    def named(self, vector: np.ndarray) -> Weights:
+        values = vector.tolist()
+        return {name: values[at.start : at.stop] for name, at in self._columns.items()}
+
+    def vector(self, weights: Mapping[str, Sequence[float]]) -> np.ndarray:
+        """Lay out named weights, which must be exactly those of these features."""
+        missing = [name for name in self._features if name not in weights]
+        for name, values in weights.items():
+            if name not in self._features:
+                close = get_close_matches(name, missing, 1)
+                advice = (
+                    f"Did you mean `{close[0]}`?" if close else f"It has {', '.join(self.names)}"
+                )
+                raise PreorderError(
+                    f"`{name}` has weights, but is no feature of the model. {advice}"
+                )
+            if len(values) != (width := self._features[name].width):
+                raise PreorderError(
+                    f"`{name}` needs a list of {width} weights, not of {len(values)}"
+                )
+            if not all(map(math.isfinite, values)):
+                raise PreorderError(f"the weights of `{name}` must be finite, not {list(values)}")
+        if missing:
+            raise PreorderError(f"the weights of `{'`, `'.join(missing)}` are missing")
+        return np.array([weight for name in self._features for weight in weights[name]], float)

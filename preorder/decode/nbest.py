@@ -1,4 +1,4 @@
-"""The best distinct translations in a lattice, by enumerating detours from the best paths."""
+"""The best distinct translations in a search graph, found as deviations from the best paths."""
 
 import heapq
 from typing import Any
@@ -9,7 +9,7 @@ from preorder.core.compiled import inline, kernel
 from preorder.core.hashing import mix
 from preorder.decode.records import NONE
 from preorder.decode.search import Search
-from preorder.phrases.lookup import target_slice
+from preorder.decode.spans import arc_of
 
 # Most paths only cut the same words into other phrases. This many are tried for each one wanted.
 PATHS_PER_TRANSLATION = 30
@@ -18,15 +18,15 @@ PATHS_PER_TRANSLATION = 30
 @kernel
 def best_paths(search: Search, count: int, tries: int) -> np.ndarray:
     """Rows of edges from the last phrase to the first, each ended by NONE; the best row first."""
-    lattice, length = search.lattice, search.chart.length
-    edges = lattice.edges
+    graph, length = search.graph, len(search.table.words)
+    edges = graph.edges
     paths = np.empty((tries, length + 1), np.int32)
     kept = np.empty((count, length + 1), np.int32)
     keys = np.empty(count, np.int64)
     found = 0
 
     # A candidate follows an earlier path up to some step, and takes another edge there.
-    first, stop = lattice.stack_starts[length], lattice.stack_starts[length + 1]
+    first, stop = graph.stack_starts[length], graph.stack_starts[length + 1]
     queue = [(-edges[edge].total, 0, 0, edge) for edge in range(first, min(stop, first + tries))]
     for path in range(tries):
         if not queue or found == count:
@@ -39,8 +39,8 @@ def best_paths(search: Search, count: int, tries: int) -> np.ndarray:
             paths[path, step] = edge
             worse: Any = np.int64(edges[edge].worse)  # the queue's entries must have one type
             if worse != NONE:
-                detour = cost + edges[edge].total - edges[worse].total
-                heapq.heappush(queue, (detour, path, step, worse))
+                deviation = cost + edges[edge].total - edges[worse].total
+                heapq.heappush(queue, (deviation, path, step, worse))
             step, edge = step + 1, edges[edge].previous
         paths[path, step] = NONE
 
@@ -58,16 +58,13 @@ def _translation_key(search: Search, path: np.ndarray) -> int:
     for step in path:
         if step == NONE:
             break
-        edge = search.lattice.edges[step]
-        option = search.options.records[edge.option]
-        if option.entry == NONE:
-            source = search.chart.source
-            key = mix(key, ~source.words[source.arcs[search.chart.paths[edge.span, 0]].position])
-            continue
-        table = search.model.table
-        words = table.target_words[target_slice(table, option.entry)]
-        for i in range(len(words) - 1, -1, -1):
-            key = mix(key, words[i])
+        edge = search.graph.edges[step]
+        span, option = search.table.spans[edge.span], search.options.records[edge.option]
+        for slot in range(option.first_slot + option.length - 1, option.first_slot - 1, -1):
+            word = search.options.words[slot].id
+            if word == NONE:
+                word = ~search.table.words[arc_of(search.table, span, 0).position]
+            key = mix(key, word)
     return key
 
 

@@ -1,167 +1,178 @@
-"""Scoring and ranking the translations of a source phrase."""
+"""Scoring the candidate translations of source phrases, and keeping the best of each phrase."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.compiled import hot, inline, kernel
 from preorder.core.hashing import mix
-from preorder.core.key_table import find_slot
 from preorder.core.links import SOURCE, TARGET
-from preorder.decode.features import (
-    BACKWARD,
-    COPIED,
-    COPY_PENALTY,
-    FORWARD,
-    NGRAMS,
-    PHRASE_PENALTY,
-    TARGET_TAGS,
-    TRANSLATION,
-    TUPLES,
-    WORD_PENALTY,
-    WORDS,
-)
+from preorder.core.ragged import Ragged
 from preorder.decode.ngrams import score_alone
-from preorder.decode.records import NONE, OPTION, TOKEN, Model, Options, Record, record
-from preorder.phrases.lookup import (
-    link_slice,
-    option_range,
-    orientation_score,
-    target_slice,
-    translation_score,
+from preorder.decode.records import (
+    NONE,
+    OPTION,
+    ORIENTATION_SCORES,
+    ORIENTATIONS,
+    TOKEN,
+    WORD,
+    Options,
+    Parameters,
+    Record,
 )
-from preorder.phrases.tuples import tuple_key, tuple_stops
 
-_LISTING = record(phrase="i4", first="i4", stop="i4")
-_DIRECTORY_SIZE = 1 << 15
+
+class Unscored(NamedTuple):
+    """Candidates with all their values and tokens, a row for each."""
+
+    offsets: np.ndarray  # the first row of each source phrase, and the stop of the last
+    words: Ragged
+    links: Ragged
+    values: np.ndarray
+    orientations: np.ndarray
+    tokens: Ragged  # the rows of the first n-gram model, then those of the next
+
+
+def new_options(parameters: Parameters, rows: int, slots: int) -> Options:
+    return Options(
+        np.empty(rows, OPTION),
+        np.empty((rows, len(parameters.option_columns)), np.float32),
+        np.empty((rows, ORIENTATION_SCORES), np.float32),
+        np.empty(slots, WORD),
+        np.empty((parameters.option_ngrams, slots), TOKEN),
+    )
 
 
 @kernel
-def new_options(model: Model, capacity: int) -> Options:
-    longest = max(model.max_source_length, model.max_target_length)
-    options = Options(
-        np.empty(capacity, OPTION),
-        np.empty((TARGET_TAGS + 1, capacity, longest), TOKEN),
-        np.empty(_DIRECTORY_SIZE, _LISTING),
-        np.empty(1, np.int64),
-        np.empty(model.max_source_length, np.int32),
-    )
-    forget(options)
+def score_options(parameters: Parameters, unscored: Unscored) -> Options:
+    records = np.empty(len(unscored.values), OPTION)
+    slots = _allot_slots(parameters, unscored, records)
+    words, tokens = np.empty(slots, WORD), np.empty((parameters.option_ngrams, slots), TOKEN)
+    options = Options(records, unscored.values, unscored.orientations, words, tokens)
+    _score_all(parameters, unscored, options)
     return options
 
 
 @hot
-def forget(options: Options) -> None:
-    options.used[0] = 0
-    for listing in options.directory:
-        listing.phrase = NONE
+def _allot_slots(parameters: Parameters, unscored: Unscored, records: np.ndarray) -> int:
+    words, tokens, slots = unscored.words.offsets, unscored.tokens.offsets, 0
+    for row in range(len(records)):
+        option = records[row]
+        option.first_slot, option.length = slots, words[row + 1] - words[row]
+        size = option.length
+        for number in range(parameters.option_ngrams):
+            its_row = number * len(records) + row
+            size = max(size, tokens[its_row + 1] - tokens[its_row] + 1)
+        slots += size
+    return slots
 
 
 @hot
-def attach_options(model: Model, options: Options, span: Record) -> None:
-    """Give a span the best translations of its words, which must be in `options.phrase`.
-
-    Needs room for two more options than it keeps.
-    """
-    listing = options.directory[span.phrase % _DIRECTORY_SIZE]
-    if listing.phrase != span.phrase:
-        listing.phrase, listing.first = span.phrase, options.used[0]
-        listing.stop = options.used[0] = _rank(model, options, span, listing.first)
-    span.first_option, span.stop_option = listing.first, listing.stop
-
-
-@hot
-def attach_copy(model: Model, options: Options, span: Record, lm_id: int) -> None:
-    """Give a span the one option of copying its word."""
-    index = span.first_option = options.used[0]
-    span.stop_option = options.used[0] = index + 1
-    option = options.records[index]
-    option.entry, option.score = NONE, model.weights[COPIED] * COPY_PENALTY
-    option.lengths[WORDS] = option.lengths[TUPLES] = option.lengths[TARGET_TAGS] = 1
-    options.tokens[WORDS, index, 0].id = lm_id
-    options.tokens[TUPLES, index, 0].id = model.ngrams[TUPLES].unknown_word
-    options.tokens[TARGET_TAGS, index, 0].id = model.tag_ids[-1]
-    for orientation in range(4):
-        option.backward[orientation] = option.forward[orientation] = 0
-    _estimate(model, options, index)
+def _score_all(parameters: Parameters, unscored: Unscored, options: Options) -> None:
+    for row in range(len(options.records)):
+        option = options.records[row]
+        _write_words(unscored, row, options)
+        _write_tokens(unscored, row, options)
+        _weigh(parameters, options, row)
+        _estimate(parameters, options, option)
 
 
 @inline
-def _rank(model: Model, options: Options, span: Record, first: int) -> int:
-    """Insertion-sort the phrase's best options into place from `first`; return where they stop."""
-    records, stop = options.records, first
-    first_entry, stop_entry = option_range(model.table, span.phrase)
-    for entry in range(first_entry, stop_entry):
-        _describe(model, options, stop, entry, span.length)
-        place = stop
-        while place > first and records[place - 1].estimate < records[stop].estimate:
-            place -= 1
-        if place < stop:
-            for index in range(stop, place - 1, -1):
-                _move(model, options, index, index + 1)
-            _move(model, options, stop + 1, place)
-        stop = min(stop + 1, first + model.table_limit)
-    return stop
+def _write_words(unscored: Unscored, row: int, options: Options) -> None:
+    words, links, option = unscored.words, unscored.links, options.records[row]
+    for i in range(option.length):
+        word = options.words[option.first_slot + i]
+        word.id, word.source = words.values[words.offsets[row] + i], NONE
+    for link in range(links.offsets[row + 1] - 1, links.offsets[row] - 1, -1):  # the first stays
+        word = options.words[option.first_slot + links.values[link, TARGET]]
+        word.source = links.values[link, SOURCE]
 
 
 @inline
-def _move(model: Model, options: Options, origin: int, destination: int) -> None:
-    options.records[destination] = options.records[origin]
-    for kind in range(TARGET_TAGS + 1):
-        if model.uses[kind]:
-            for i in range(options.records[origin].lengths[kind]):
-                options.tokens[kind, destination, i] = options.tokens[kind, origin, i]
+def _write_tokens(unscored: Unscored, row: int, options: Options) -> None:
+    tokens = unscored.tokens
+    for number in range(len(options.tokens)):
+        its_row, slot = number * len(options.records) + row, options.records[row].first_slot
+        for place in range(tokens.offsets[its_row], tokens.offsets[its_row + 1]):
+            options.tokens[number, slot].id = tokens.values[place]
+            slot += 1
+        options.tokens[number, slot].id = NONE
 
 
 @inline
-def _describe(model: Model, options: Options, index: int, entry: int, source_length: int) -> None:
-    table, weights, option = model.table, model.weights, options.records[index]
-    words = table.target_words[target_slice(table, entry)]
-    option.entry, option.score = entry, 0
-    option.lengths[WORDS] = option.lengths[TARGET_TAGS] = len(words)
-    for i, word in enumerate(words):
-        options.tokens[WORDS, index, i].id = model.lm_ids[word]
-        if model.uses[TARGET_TAGS]:
-            options.tokens[TARGET_TAGS, index, i].id = model.tag_ids[word]
-    if model.uses[TUPLES]:
-        _list_tuples(model, options, index, options.phrase[:source_length], words)
-    for k in range(4):
-        option.score += weights[TRANSLATION + k] * translation_score(table, entry, k)
-        option.backward[k] = weights[BACKWARD + k] * orientation_score(table, entry, k)
-        option.forward[k] = weights[FORWARD + k] * orientation_score(table, entry, 4 + k)
-    _estimate(model, options, index)
-
-
-@inline
-def _list_tuples(
-    model: Model, options: Options, index: int, source: np.ndarray, target: np.ndarray
-) -> None:
-    option, (keys, ids) = options.records[index], model.tuple_ids
-    links, starts, count = model.table.links[link_slice(model.table, option.entry)], (0, 0), 0
-    while starts[SOURCE] < len(source):
-        stops = tuple_stops(links, starts, (len(source), len(target)))
-        key = tuple_key(
-            source[starts[SOURCE] : stops[SOURCE]], target[starts[TARGET] : stops[TARGET]]
+def _weigh(parameters: Parameters, options: Options, row: int) -> None:
+    weights, option, score = parameters.weights, options.records[row], 0.0
+    for k in range(len(parameters.option_columns)):
+        score += weights[parameters.option_columns[k]] * options.values[row, k]
+    option.score, option.best_backward, option.best_forward, key = score, -np.inf, -np.inf, 0
+    for k in range(ORIENTATIONS):
+        column = parameters.orientation_column + k
+        option.backward[k] = weights[column] * options.orientations[row, k]
+        option.forward[k] = (
+            weights[column + ORIENTATIONS] * options.orientations[row, ORIENTATIONS + k]
         )
-        options.tokens[TUPLES, index, count].id = ids[find_slot(keys, key)]
-        starts, count = stops, count + 1
-    option.lengths[TUPLES] = count
-
-
-@hot
-def _estimate(model: Model, options: Options, index: int) -> None:
-    """Add the penalties, and work out all that follows from the option's tokens and scores."""
-    weights, option = model.weights, options.records[index]
-    option.score += weights[PHRASE_PENALTY] - weights[WORD_PENALTY] * option.lengths[WORDS]
-
-    option.best_backward, option.best_forward, key = option.backward[0], option.forward[0], 0
-    for k in range(4):
         option.best_backward = max(option.best_backward, option.backward[k])
         option.best_forward = max(option.best_forward, option.forward[k])
         key = mix(key, int(option.forward[k] * 1e7))
     option.forward_key = key
 
-    option.extras = 0
-    for kind in range(TUPLES, TARGET_TAGS + 1):
-        if model.uses[kind]:
-            option.extras += weights[NGRAMS + kind] * score_alone(model, options, kind, index)
-    option.estimate = option.score + option.best_backward + option.best_forward + option.extras
-    option.estimate += weights[NGRAMS + WORDS] * score_alone(model, options, WORDS, index)
+
+@inline
+def _estimate(parameters: Parameters, options: Options, option: Record) -> None:
+    option.estimate = option.score + option.best_backward + option.best_forward
+    option.further_estimate = 0
+    for number in range(parameters.option_ngrams):
+        score = parameters.ngrams[number].weight * score_alone(parameters, options, number, option)
+        option.estimate += score
+        if number > 0:
+            option.further_estimate += score
+
+
+@hot
+def keep_best(
+    scored: Options, offsets: np.ndarray, best: np.ndarray, kept: Options, used: np.ndarray
+) -> None:
+    """Append each phrase's best options to `kept`, as many as `best` has room for, best first.
+
+    `offsets` bounds each phrase's rows in `scored`, and `used` counts the rows and slots of `kept`.
+    """
+    for phrase in range(len(offsets) - 1):
+        for rank in range(_rank(scored.records, offsets[phrase], offsets[phrase + 1], best)):
+            used[1] += _copy(scored, best[rank], kept, used[0], used[1])
+            used[0] += 1
+
+
+@inline
+def _rank(records: np.ndarray, first: int, stop: int, best: np.ndarray) -> int:
+    """Insertion-sort the best rows into `best`, and count them. Equal ones keep their order."""
+    count = 0
+    for row in range(first, stop):
+        place = count
+        while place > 0 and records[best[place - 1]].estimate < records[row].estimate:
+            if place < len(best):
+                best[place] = best[place - 1]
+            place -= 1
+        if place < len(best):
+            best[place] = row
+        count = min(count + 1, len(best))
+    return count
+
+
+@inline
+def _copy(scored: Options, row: int, kept: Options, new_row: int, new_slot: int) -> int:
+    """Returns how many slots the option takes."""
+    first = scored.records[row].first_slot
+    stop = (
+        scored.records[row + 1].first_slot if row + 1 < len(scored.records) else len(scored.words)
+    )
+    kept.records[new_row] = scored.records[row]
+    kept.records[new_row].first_slot = new_slot
+    for k in range(scored.values.shape[1]):
+        kept.values[new_row, k] = scored.values[row, k]
+    for k in range(ORIENTATION_SCORES):
+        kept.orientations[new_row, k] = scored.orientations[row, k]
+    for i in range(stop - first):
+        kept.words[new_slot + i] = scored.words[first + i]
+        for number in range(len(scored.tokens)):
+            kept.tokens[number, new_slot + i] = scored.tokens[number, first + i]
+    return stop - first

@@ -30,7 +30,7 @@ def forward_orientation(reordering: int, hypothesis: Record, span: Record) -> in
 
 
 @inline
-def foreseen_orientation(reordering: int, gap: int, span: Record) -> int:
+def certain_orientation(reordering: int, gap: int, span: Record) -> int:
     """The forward orientation that the span must get whatever follows, or NONE if that is open."""
     if reordering != HIERARCHICAL or gap < span.stop:
         return NONE

@@ -1,7 +1,8 @@
 """Beam search with a stack for each number of translated words.
 
 Stacks are filled one at a time, from the best hypotheses of the earlier ones first. Once a stack is
-full, an expansion whose estimate can't reach it is dropped before any language-model lookup. A
+full, an expansion is dropped as soon as its estimate can't reach it. The n-gram models that read
+the span are asked once for all its options, then the language model, and then the further ones. A
 stack that never fills prunes nothing, so with a large enough one the search is exact.
 """
 
@@ -11,183 +12,209 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from preorder.core.compiled import hot, inline
 from preorder.core.hashing import mix
-from preorder.decode.coverage import cover, future_cost, legal_starts
-from preorder.decode.features import DISTORTION, NGRAMS, SOURCE_TAGS, TARGET_TAGS, TUPLES, WORDS
-from preorder.decode.ngrams import score_end, score_in_context, score_source_tags
+from preorder.decode.coverage import cover, distortion, future_cost, legal_starts
+from preorder.decode.ngrams import score_option, score_span
 from preorder.decode.orientation import (
     backward_orientation,
-    foreseen_orientation,
+    certain_orientation,
     forward_orientation,
     shift_reduce,
 )
-from preorder.decode.records import NO_REORDERING, NONE, Chart, Lattice, Model, Options, Record
-from preorder.decode.stack import Stack, claim, close, find, keep_rival, settle
+from preorder.decode.records import (
+    NO_REORDERING,
+    NONE,
+    Options,
+    Parameters,
+    Record,
+    SearchGraph,
+    SpanTable,
+)
+from preorder.decode.stack import Stack, claim, close, find, keep_recombined, settle
 
 
 class Search(NamedTuple):
-    model: Model
-    chart: Chart
+    parameters: Parameters
+    table: SpanTable
     options: Options
-    lattice: Lattice
+    graph: SearchGraph
     stack: Stack
+
+
+class _Move(NamedTuple):
+    """A hypothesis and a span to follow it, with all that is known before an option is chosen."""
+
+    previous: int
+    span: int
+    last: bool  # whether it completes the translation
+    score: float
+    future: float
+    gap: int
+    window: int
+    key: int  # of the coverage, and of the states of the n-gram models that read the span
 
 
 @hot
 def run(search: Search) -> None:
-    lattice = search.lattice
-    empty = lattice.hypotheses[0]
-    empty.score = empty.total = empty.window = empty.blocks_key = 0
+    graph = search.graph
+    empty = graph.hypotheses[0]
+    empty.score = empty.window = empty.blocks_key = 0
     empty.gap = empty.start = empty.stop = empty.block_start = empty.block_stop = 0
     empty.below = empty.previous = empty.option = NONE
-    empty.total = search.chart.tail_cost[0]
-    for kind in range(len(empty.states)):
-        empty.states[kind] = search.model.ngrams[kind].start
-    lattice.stack_starts[1] = 1
-    for depth in range(1, search.chart.length + 1):
+    empty.total = search.table.tail_cost[0]
+    for number in range(len(search.parameters.ngrams)):
+        graph.states[0, number] = search.parameters.ngrams[number].start
+    graph.stack_starts[1] = 1
+    for depth in range(1, len(search.table.words) + 1):
         _fill(search, depth)
-        close(search.stack, lattice, depth)
+        close(search.stack, graph, depth)
 
 
 @inline
 def _fill(search: Search, depth: int) -> None:
-    model, chart, lattice = search.model, search.chart, search.lattice
-    longest = min(depth, model.max_source_length)
-    for rank in range(model.stack_size):
+    parameters, table, graph = search.parameters, search.table, search.graph
+    longest = min(depth, len(table.first_span) - 1)
+    for rank in range(parameters.stack_size):
         promising = False
         for length in range(1, longest + 1):
-            previous = lattice.stack_starts[depth - length] + rank
-            if previous >= lattice.stack_starts[depth - length + 1]:
+            previous = graph.stack_starts[depth - length] + rank
+            if previous >= graph.stack_starts[depth - length + 1]:
                 continue
-            hypothesis = lattice.hypotheses[previous]
+            hypothesis = graph.hypotheses[previous]
             if _hopeless(search, hypothesis.total):
                 continue
             promising = True
-            starts = legal_starts(chart, hypothesis, length, model.distortion_limit)
+            starts = legal_starts(table, hypothesis, length, parameters.distortion_limit)
             while starts:
                 start = hypothesis.gap + trailing_zeros(starts)
                 starts &= starts - 1
-                first, stop = chart.first_span[start, length], chart.first_span[start, length + 1]
+                first, stop = table.first_span[length, start], table.first_span[length, start + 1]
                 for span in range(first, stop):
-                    _expand(search, previous, span, depth)
+                    _expand(search, _move(search, previous, span, depth))
         if not promising:
             return
 
 
 @inline
 def _hopeless(search: Search, estimate: float) -> bool:
-    return estimate + search.model.context_gain < search.stack.status[0].threshold
+    return estimate + search.parameters.context_gain < search.stack.status[0].threshold
 
 
 @inline
-def _expand(search: Search, previous: int, span_index: int, depth: int) -> None:
-    """Offer the stack each promising translation of one span after one hypothesis."""
-    model, chart, options, lattice, stack = search
-    weights, hypothesis, span = model.weights, lattice.hypotheses[previous], chart.spans[span_index]
+def _move(search: Search, previous: int, span_index: int, depth: int) -> _Move:
+    parameters, table, options, graph, stack = search
+    hypothesis, span = graph.hypotheses[previous], table.spans[span_index]
+    last, jump_weight = depth == len(table.words), parameters.weights[parameters.distortion_column]
 
-    base = hypothesis.score + span.score
-    base -= weights[DISTORTION] * abs(span.start - hypothesis.stop)
+    score = hypothesis.score + span.score + jump_weight * distortion(hypothesis, span)
     if hypothesis.option != NONE:
-        forward = forward_orientation(model.reordering, hypothesis, span)
-        base += options.records[hypothesis.option].forward[forward]
+        forward = forward_orientation(parameters.reordering, hypothesis, span)
+        score += options.records[hypothesis.option].forward[forward]
     gap, window = cover(hypothesis, span)
-    complete = depth == chart.length
-    future = future_cost(chart, gap, window)
-    if model.distortion_limit and not complete:
-        # Jumps still owed: to the gap, and then over what is translated beyond it.
-        future -= weights[DISTORTION] * (abs(span.stop - gap) + depth - gap)
-    if span.stop_option == span.first_option:
-        return
-    source_state = 0
-    if model.uses[SOURCE_TAGS]:
-        before = hypothesis.states[SOURCE_TAGS]
-        tags, source_state = score_source_tags(model, chart, span_index, before)
-        base += _weighted(model, SOURCE_TAGS, tags, source_state, complete)
-    if _hopeless(search, base + future + options.records[span.first_option].estimate):
+    future = future_cost(table, gap, window)
+    if parameters.distortion_limit and not last:
+        # The least that is still to be jumped: back to the gap, then over what is translated.
+        future -= jump_weight * (abs(span.stop - gap) + depth - gap)
+    key = gap << 32 | span.stop
+    for number in range(parameters.option_ngrams, len(parameters.ngrams)):
+        state = graph.states[previous, number]
+        value, state = score_span(parameters, table.matched, number, span, state, last)
+        score += parameters.ngrams[number].weight * value
+        stack.next_states[number], key = state, mix(mix(0, key), state)
+    return _Move(previous, span_index, last, score, future, gap, window, key)
+
+
+@inline
+def _expand(search: Search, move: _Move) -> None:
+    """Offer the stack each promising option of the move's span."""
+    parameters, table, options, graph, stack = search
+    span, reordering = table.spans[move.span], parameters.reordering
+    if _hopeless(search, move.score + move.future + options.records[span.first_option].estimate):
         return
 
-    backward = backward_orientation(hypothesis, span)
-    foreseen = foreseen_orientation(model.reordering, gap, span)
-    block_start, block_stop, below = shift_reduce(
-        model.reordering, lattice.hypotheses, previous, span
-    )
+    backward = backward_orientation(graph.hypotheses[move.previous], span)
+    certain = certain_orientation(reordering, move.gap, span)
+    block_start, block_stop, below = shift_reduce(reordering, graph.hypotheses, move.previous, span)
     blocks_key = 0
-    if model.reordering != NO_REORDERING:
-        blocks_below = lattice.hypotheses[below].blocks_key if below != NONE else 0
+    if reordering != NO_REORDERING:
+        blocks_below = graph.hypotheses[below].blocks_key if below != NONE else 0
         blocks_key = mix(blocks_below, block_start << 32 | block_stop)
-    state_key = mix(mix(mix(blocks_key, window), gap << 32 | span.stop), source_state)
+    move_key = mix(mix(blocks_key, move.window), move.key)
 
     for index in range(span.first_option, span.stop_option):
         option = options.records[index]
-        estimate = base + future + option.estimate
+        estimate = move.score + move.future + option.estimate
         if _hopeless(search, estimate):
             return
-        # Counting the forward score in the total lets hypotheses that differ only in it recombine.
-        owed, owed_key = 0.0, 0
-        if foreseen != NONE and not complete:
-            owed = option.forward[foreseen]
-        elif model.reordering != NO_REORDERING and not complete:
-            owed, owed_key = option.best_forward, span.start << 32 ^ option.forward_key
-        orientations = option.backward[backward] + owed
+        forward, forward_key = _forward_estimate(reordering, move, span, option, certain)
+        orientations = option.backward[backward] + forward
         if _hopeless(search, estimate + orientations - option.best_backward - option.best_forward):
             continue
 
-        stack.status[0].expanded += 1
-        fluency, lm_state = _follow(search, WORDS, hypothesis, index, complete)
-        score = base + option.score + option.backward[backward] + fluency
-        if score + owed + future + option.extras + model.extras_gain <= stack.status[0].threshold:
+        status = stack.status[0]
+        status.expanded += 1
+        score = move.score + option.score + option.backward[backward]
+        score += _follow(search, 0, move, option)
+        best_case = score + forward + move.future + option.further_estimate
+        if best_case + parameters.further_gain <= status.threshold:
             continue
-        tuples, tuple_state = _follow(search, TUPLES, hypothesis, index, complete)
-        tags, tag_state = _follow(search, TARGET_TAGS, hypothesis, index, complete)
-        score += tuples + tags
-        total = score + owed + future
-        if total <= stack.status[0].threshold:
+        for number in range(1, parameters.option_ngrams):
+            score += _follow(search, number, move, option)
+        total = score + forward + move.future
+        if total <= status.threshold:
             continue
 
-        key = mix(mix(mix(state_key, owed_key), lm_state), tuple_state << 32 | tag_state)
-        slot = _admit(search, key, total, (previous, span_index, index))
+        key = mix(move_key, forward_key)
+        for number in range(parameters.option_ngrams):
+            key = mix(key, stack.next_states[number])
+        slot = _admit(search, key, total, (move.previous, move.span, index))
         if slot != NONE:
             new = stack.slots[slot]
-            new.score, new.gap, new.window = score, gap, window
-            new.states[WORDS], new.states[TUPLES] = lm_state, tuple_state
-            new.states[TARGET_TAGS], new.states[SOURCE_TAGS] = tag_state, source_state
+            new.score, new.gap, new.window = score, move.gap, move.window
             new.start, new.stop, new.blocks_key = span.start, span.stop, blocks_key
             new.block_start, new.block_stop, new.below = block_start, block_stop, below
 
 
 @inline
-def _follow(
-    search: Search, kind: int, hypothesis: Record, option: int, complete: bool
+def _forward_estimate(
+    reordering: int, move: _Move, span: Record, option: Record, certain: int
 ) -> tuple[float, int]:
-    """One n-gram model's weighted score for an option after a hypothesis, and its next state."""
-    model = search.model
-    if not model.uses[kind]:
+    """The score that the next phrase's orientation will bring, and a key for what it depends on.
+
+    Where that orientation is certain, the score is exact, so options need not be kept apart.
+    """
+    if move.last or reordering == NO_REORDERING:
         return 0.0, 0
-    score, state = score_in_context(model, search.options, kind, option, hypothesis.states[kind])
-    return _weighted(model, kind, score, state, complete), state
+    if certain != NONE:
+        return option.forward[certain], 0
+    return option.best_forward, span.start << 32 ^ option.forward_key
 
 
 @inline
-def _weighted(model: Model, kind: int, score: float, state: int, complete: bool) -> float:
-    if complete:
-        score += score_end(model, kind, state)
-    return model.weights[NGRAMS + kind] * score
+def _follow(search: Search, number: int, move: _Move, option: Record) -> float:
+    """One n-gram model's score for the option. Its state after it goes to `next_states`."""
+    parameters, state = search.parameters, search.graph.states[move.previous, number]
+    value, state = score_option(parameters, search.options, number, option, state, move.last)
+    search.stack.next_states[number] = state
+    return parameters.ngrams[number].weight * value
 
 
 @inline
 def _admit(search: Search, key: int, total: float, step: tuple[int, int, int]) -> int:
-    """Recombine or insert. Returns the slot whose state is to be written, or NONE if it lost."""
-    stack, edges = search.stack, search.lattice.edges
+    """Recombine or insert. Returns the slot whose record is to be completed, or NONE if it lost."""
+    stack, edges = search.stack, search.graph.edges
     slot = find(stack, key)
     if slot == NONE:
         slot = claim(stack, key)
     else:
-        rival = stack.slots[slot]
-        if total <= rival.total:
-            keep_rival(stack, edges, slot, total, step)
+        old = stack.slots[slot]
+        if total <= old.total:
+            keep_recombined(stack, edges, slot, total, step)
             return NONE
-        keep_rival(stack, edges, slot, rival.total, (rival.previous, rival.span, rival.option))
+        keep_recombined(stack, edges, slot, old.total, (old.previous, old.span, old.option))
     new = stack.slots[slot]
     new.total = total
     new.previous, new.span, new.option = step
+    for number in range(len(stack.next_states)):
+        stack.states[slot, number] = stack.next_states[number]
     settle(stack, slot)
     return slot

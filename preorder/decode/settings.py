@@ -11,6 +11,11 @@ MAX_DISTORTION_LIMIT = 60
 MAX_STACK_SIZE = 100_000
 MAX_NBEST = 10_000
 
+FEATURE_NAME = "[a-z][a-z0-9_-]*"  # of a further language model, which becomes a folder's name
+BUILT_IN_FEATURES = """translation reordering distortion language_model tuples target_tags
+    source_tags copied path detours""".split()
+PENALTIES = ("word_penalty", "phrase_penalty")  # the stateless features that Moses has too
+
 GRAPHS_ARE_MONOTONE = "a system with a graph of orders is decoded at distortion limit 0 only"
 
 DistortionLimit = Annotated[int, Field(ge=0, le=MAX_DISTORTION_LIMIT)]

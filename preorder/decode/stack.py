@@ -5,45 +5,51 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import hot, inline, kernel
-from preorder.decode.records import EDGE, HYPOTHESIS, NONE, Lattice, record
+from preorder.decode.records import EDGE, HYPOTHESIS, NONE, Parameters, SearchGraph, record
 
 _STATUS = record(threshold="f8", size="i4", next_edge="i4", edge_limit="i4", expanded="i8")
 
 # Recombined edges kept for n-best lists, on average for each slot.
-_RIVALS_PER_SLOT = 20
+_EDGES_PER_SLOT = 20
 
 
 class Stack(NamedTuple):
-    slots: np.ndarray
+    slots: np.ndarray  # HYPOTHESIS
+    states: np.ndarray  # [slot, n-gram model]
+    next_states: np.ndarray  # those of the expansion that is being scored
     heap: np.ndarray
     buckets: np.ndarray
     status: np.ndarray  # one record; a hypothesis must beat its threshold to enter
-    rivals_per_stack: int
+    edges_per_stack: int  # room for recombined ones
 
 
 @kernel
-def new_search(length: int, stack_size: int, keep_rivals: bool) -> tuple[Lattice, Stack]:
+def new_search(parameters: Parameters, length: int, for_nbest: bool) -> tuple[SearchGraph, Stack]:
+    stack_size, ngrams = parameters.stack_size, len(parameters.ngrams)
     capacity = length * stack_size + 1
-    rivals = stack_size * _RIVALS_PER_SLOT if keep_rivals else 0
-    lattice = Lattice(
+    recombined = stack_size * _EDGES_PER_SLOT if for_nbest else 0
+    graph = SearchGraph(
         np.empty(capacity, HYPOTHESIS),
+        np.empty((capacity, ngrams), np.int32),
         np.zeros(length + 2, np.int64),
-        np.empty(capacity + length * rivals, EDGE),
+        np.empty(capacity + length * recombined, EDGE),
     )
     bucket_count = 4
     while bucket_count < 4 * stack_size:
         bucket_count *= 2
     stack = Stack(
         np.empty(stack_size, HYPOTHESIS),
+        np.empty((stack_size, ngrams), np.int32),
+        np.empty(ngrams, np.int32),
         np.empty(stack_size, np.int32),
         np.full(bucket_count, NONE, np.int32),
         np.empty(1, _STATUS),
-        rivals,
+        recombined,
     )
     status = stack.status[0]
     status.threshold, status.size, status.expanded = -np.inf, 0, 0
-    status.next_edge, status.edge_limit = capacity, capacity + rivals
-    return lattice, stack
+    status.next_edge, status.edge_limit = capacity, capacity + recombined
+    return graph, stack
 
 
 @inline
@@ -65,7 +71,7 @@ def claim(stack: Stack, key: int) -> int:
         slot = stack.heap[0]
         _unlist(stack, slot)
     hypothesis, bucket = stack.slots[slot], key & (len(stack.buckets) - 1)
-    hypothesis.key, hypothesis.rivals, hypothesis.chained = key, NONE, stack.buckets[bucket]
+    hypothesis.key, hypothesis.recombined, hypothesis.chained = key, NONE, stack.buckets[bucket]
     stack.buckets[bucket] = slot
     return slot
 
@@ -92,7 +98,7 @@ def settle(stack: Stack, slot: int) -> None:
 
 
 @inline
-def keep_rival(
+def keep_recombined(
     stack: Stack, edges: np.ndarray, slot: int, total: float, step: tuple[int, int, int]
 ) -> None:
     """Remember a losing way into a slot; `step` is its previous hypothesis, span and option."""
@@ -101,34 +107,36 @@ def keep_rival(
         return
     index, edge = status.next_edge, edges[status.next_edge]
     status.next_edge += 1
-    edge.total, edge.worse = total, winner.rivals
+    edge.total, edge.worse = total, winner.recombined
     edge.previous, edge.span, edge.option = step
     better = NONE
     while edge.worse != NONE and edges[edge.worse].total > total:
         better, edge.worse = edge.worse, edges[edge.worse].worse
     if better == NONE:
-        winner.rivals = index
+        winner.recombined = index
     else:
         edges[better].worse = index
 
 
 @hot
-def close(stack: Stack, lattice: Lattice, depth: int) -> None:
-    """Move the survivors into the lattice, best first, and leave the stack empty."""
-    status, first = stack.status[0], lattice.stack_starts[depth]
-    lattice.stack_starts[depth + 1] = first + status.size
+def close(stack: Stack, graph: SearchGraph, depth: int) -> None:
+    """Move the survivors into the search graph, best first, and leave the stack empty."""
+    status, first = stack.status[0], graph.stack_starts[depth]
+    graph.stack_starts[depth + 1] = first + status.size
     while status.size:
         status.size -= 1
-        worst, edge = stack.slots[stack.heap[0]], lattice.edges[first + status.size]
-        lattice.hypotheses[first + status.size] = worst
-        edge.total, edge.worse = worst.total, worst.rivals
+        worst, edge = stack.slots[stack.heap[0]], graph.edges[first + status.size]
+        graph.hypotheses[first + status.size] = worst
+        for number in range(len(stack.next_states)):
+            graph.states[first + status.size, number] = stack.states[stack.heap[0], number]
+        edge.total, edge.worse = worst.total, worst.recombined
         edge.previous, edge.span, edge.option = worst.previous, worst.span, worst.option
         stack.buckets[worst.key & (len(stack.buckets) - 1)] = NONE
         last = stack.heap[status.size]
         stack.slots[last].place = 0
         settle(stack, last)
     status.threshold = -np.inf
-    status.edge_limit += stack.rivals_per_stack
+    status.edge_limit += stack.edges_per_stack
 
 
 @inline

@@ -7,7 +7,6 @@ import numpy as np
 
 from preorder.core.errors import PreorderError
 from preorder.core.trees import Trees
-from preorder.decode.features import to_named
 from preorder.model.batch import MAX_PIECE_LENGTH
 from preorder.model.translation import Translation
 from preorder.model.translator import Translator
@@ -74,15 +73,15 @@ class Explanation:
 
 
 def explain(translator: Translator, line: str, pretokenized: bool = False) -> Explanation:
-    reorderer, batch = translator.reorderer, translator.read([line], pretokenized)
+    reorderer, source = translator.reorderer, translator.read([line], pretokenized)
+    batch, trees = source.batch, source.trees
     if len(batch.words) != 1:
         raise PreorderError(f"give one sentence to explain, of 1 to {MAX_PIECE_LENGTH} tokens")
-    trees = reorderer.parse(batch)
-    ((translation,),) = translator.nbest([line], 1, pretokenized)
+    ((translation,),) = translator.nbest_of(source, 1)
     if translator.grapher.branches:
         order = [position for phrase in translation.phrases for position in phrase.source]
     else:
-        order = reorderer.piece_orders(batch, trees).row(0).tolist()
+        order = source.graphs.arcs.values["position"].tolist()
 
     bracketing, probabilities = "", None
     swapped: list[tuple[range, range]] = []
@@ -97,7 +96,7 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
         for a, b in swapped
     ]
     tree = [] if trees is None else _dependencies(trees)
-    weights = to_named(translator.decoder.weights)
+    weights = translator.decoder.model.features.named(translator.decoder.weights)
     return Explanation(translation, order, tree, bracketing, swaps, weights)
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from preorder.core.errors import PreorderError
-from preorder.core.graphs import Graphs
 from preorder.core.text import Text, Vocabulary
 from preorder.corpus.placeholders import masked
 from preorder.corpus.processor import TextProcessor
@@ -11,10 +10,9 @@ from preorder.corpus.spacing import without_joiner
 from preorder.corpus.tokenizers.base import Tokenizer, split_at_spaces
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
-from preorder.decode.features import to_named
-from preorder.decode.models import Models
+from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
-from preorder.model.batch import Batch
+from preorder.model.decoder_input import DecoderInput
 from preorder.tune.bleu import BleuScorer
 from preorder.tune.pool import Pool
 
@@ -28,19 +26,18 @@ class DevSet:
     def __init__(
         self,
         processor: TextProcessor,
-        lines: list[str],
+        source: DecoderInput,
         references: list[list[str]],
-        graphs: Graphs,
-        models: Models,
+        model: LogLinearModel,
         characters: bool,
     ) -> None:
-        batch = Batch.read(processor, lines)
+        batch, graphs = source.batch, source.graphs
         piece_counts = np.array([len(pieces) for pieces in batch.pieces])
         whole = np.flatnonzero(piece_counts == 1)
         if len(whole) == 0:
             raise PreorderError("the dev set has no line to tune on: give it a sentence a line")
         rows = (np.cumsum(piece_counts) - 1)[whole]
-        self._models, self._words, self._graphs = models, batch.words.take(rows), graphs.take(rows)
+        self._model, self._words, self._graphs = model, batch.words.take(rows), graphs.take(rows)
 
         settings = processor.settings
         split = (
@@ -55,9 +52,8 @@ class DevSet:
             ]
             for line in whole
         ]
-        source = Text(self._words.sentences, _units(self._words.vocabulary))
-        targets = _units(models.table.target_vocabulary)
-        self._scorer = BleuScorer(source, tokenized, targets, characters)
+        words = Text(self._words.sentences, _units(self._words.vocabulary))
+        self._scorer = BleuScorer(words, tokenized, _units(model.vocabulary), characters)
 
     def decode(
         self,
@@ -69,7 +65,7 @@ class DevSet:
         def assess(row: int, derivations: Derivations) -> tuple[np.ndarray, np.ndarray]:
             return derivations.features, self._scorer.statistics(row, derivations)
 
-        decoder = Decoder(self._models, to_named(weights), search)
+        decoder = Decoder(self._model, self._model.features.named(weights), search)
         lists = decoder.decode(self._words, self._graphs, assess, nbest, threads)
         features, statistics = zip(*lists, strict=True)
         return Pool(

@@ -1,22 +1,36 @@
 """The model folder: all that translation needs, in parts that can be copied anywhere together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from preorder.core import storage
 from preorder.core.errors import PreorderError
 from preorder.core.settings import Settings
-from preorder.decode.settings import SearchSettings
+from preorder.decode.features import FeatureList, Weights
+from preorder.decode.settings import FEATURE_NAME, PENALTIES, SearchSettings
+from preorder.model.parts import (
+    LANGUAGE_MODEL,
+    NAMED_NGRAMS,
+    ReorderingParts,
+    ScoringParts,
+    ngram_folder,
+)
 from preorder.reorder.settings import GraphSettings
 
-KIND = "translation model"
+KIND = storage.Kind("translation model", version=2)
 TEXT, PARSER, PREORDERER, CLASSES, PATTERNS = "text", "parser", "preorderer", "classes", "patterns"
-TABLE, LM = "table", "lm"
-TUPLES, TARGET_TAGS, SOURCE_TAGS = "tuples", "target_tags", "source_tags"
+TABLE, LM = "table", ngram_folder(LANGUAGE_MODEL)
+_OPTIONAL_REORDERING = (PARSER, PREORDERER, CLASSES, PATTERNS)  # named as in `ReorderingParts`
+
+# Format 1 may have weights for these features where the model lacks them. One that was imported
+# may lack the weights of the others, which its moses.ini did not have.
+_MAYBE_IDLE = (*NAMED_NGRAMS, "path", "detours")
+_MAYBE_OMITTED = ("reordering", "distortion", "word_penalty")
 
 
 class Description(Settings):
@@ -25,27 +39,106 @@ class Description(Settings):
     preorderer: str | None = None
     graph: GraphSettings = GraphSettings()
     search: SearchSettings
-    weights: dict[int, dict[str, list[float]]]
+    language_models: tuple[Annotated[str, Field(pattern=f"^{FEATURE_NAME}$")], ...] = ()
+    """The further language models and class models."""
+    rescored: tuple[str, ...] = ()
+    """Those of them that only rescore n-best lists."""
+    features: tuple[str, ...] = PENALTIES
+    """The stateless features."""
+    weights: dict[int, Weights] = Field(min_length=1)
     """For each distortion limit that was tuned for."""
     provenance: dict[str, Any] = {}
     """The settings, versions and input checksums that the model was built from."""
-
-    def weights_for(self, distortion_limit: int) -> dict[str, list[float]]:
-        return self.weights[min(self.weights, key=lambda tuned: abs(tuned - distortion_limit))]
 
 
 @contextmanager
 def new_model(path: Path, description: Description) -> Iterator[Path]:
     """Yield the folder to put the parts in."""
-    if (path / storage.MANIFEST).is_file() and (kind := storage.kind_of(path)) != KIND:
+    if (path / storage.MANIFEST).is_file() and (kind := storage.kind_of(path)) != KIND.name:
         raise PreorderError(f"{path} holds a {kind}: name a new folder")
     with storage.new_folder(path, KIND, description.model_dump(mode="json")) as folder:
         yield folder
 
 
-def part(path: Path, name: str) -> Path | None:
-    """A part that not every model has. `describe` finds out if one has gone missing."""
-    return path / name if (path / name).exists() else None
+def gather(
+    path: Path,
+    reordering: ReorderingParts,
+    scoring: ScoringParts,
+    search: SearchSettings,
+    weights: dict[int, Weights],
+    provenance: dict[str, Any],
+) -> None:
+    """Copy a system's parts into a new model folder."""
+    description = Description(
+        preorderer=reordering.name,
+        graph=reordering.graph,
+        search=search,
+        language_models=tuple(sorted(scoring.ngrams.keys() - {LANGUAGE_MODEL, *NAMED_NGRAMS})),
+        rescored=scoring.rescored,
+        features=scoring.features,
+        weights=weights,
+        provenance=provenance,
+    )
+    parts = {
+        **{name: getattr(reordering, name) for name in (TEXT, *_OPTIONAL_REORDERING)},
+        TABLE: scoring.table,
+        **{ngram_folder(name): part for name, part in scoring.ngrams.items()},
+    }
+    with new_model(path, description) as folder:
+        for name, part in parts.items():
+            if part:
+                storage.copy(part, folder / name)
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    description: Description
+
+    @staticmethod
+    def open(path: Path) -> "ModelFolder":
+        """Checks that no part has gone missing, and loads none."""
+        return ModelFolder(path, describe(path))
+
+    @property
+    def reordering(self) -> ReorderingParts:
+        name, graph = self.description.preorderer, self.description.graph
+        optional = self._present(_OPTIONAL_REORDERING)
+        return ReorderingParts(text=self.path / TEXT, name=name, graph=graph, **optional)
+
+    @property
+    def scoring(self) -> ScoringParts:
+        description = self.description
+        names = (LANGUAGE_MODEL, *self._present(NAMED_NGRAMS), *description.language_models)
+        return ScoringParts(
+            table=self.path / TABLE,
+            ngrams={name: self.path / ngram_folder(name) for name in names},
+            rescored=description.rescored,
+            features=description.features,
+            branches=bool(description.graph.lattice or self._present([PATTERNS])),
+        )
+
+    def weights(self, features: FeatureList, distortion_limit: int) -> Weights:
+        """Those tuned for the nearest limit, once all have been checked against the features."""
+        tuned = {limit: self._checked(features, limit) for limit in self.description.weights}
+        return tuned[min(tuned, key=lambda limit: abs(limit - distortion_limit))]
+
+    def _checked(self, features: FeatureList, limit: int) -> Weights:
+        weights = self.description.weights[limit]
+        if storage.version_of(self.path) == 1:
+            idle = set(_MAYBE_IDLE).difference(features.names)
+            weights = {name: values for name, values in weights.items() if name not in idle}
+            if not self.description.provenance:
+                omitted = (each for each in features if each.name in _MAYBE_OMITTED)
+                weights = {each.name: [0.0] * each.width for each in omitted} | weights
+        try:
+            return features.named(features.vector(weights))
+        except PreorderError as error:
+            place = f"{self.path / storage.MANIFEST}, distortion limit {limit}"
+            raise PreorderError(f"{place}: {error}") from error
+
+    def _present(self, names: Sequence[str]) -> dict[str, Path]:
+        return {name: self.path / name for name in names if (self.path / name).exists()}
 
 
 def describe(path: Path) -> Description:

@@ -1,7 +1,6 @@
 """From sentences to the decoder's input: one order, a lattice, or the paths of patterns."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -13,6 +12,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.model.batch import Batch
+from preorder.model.parts import ReorderingParts
 from preorder.model.reorderer import Reorderer
 from preorder.phrases.table import PhraseTable
 from preorder.reorder.graphs.lattices import lattices
@@ -30,16 +30,11 @@ class Grapher:
     table: PhraseTable | None = None  # a pattern adds no path over words that this translates
 
     @staticmethod
-    def load(
-        settings: GraphSettings,
-        classes: Path | None,
-        patterns: Path | None,
-        table: PhraseTable | None,
-    ) -> "Grapher":
+    def from_parts(parts: ReorderingParts, table: PhraseTable | None) -> "Grapher":
         return Grapher(
-            settings,
-            WordClasses.load(classes) if classes else None,
-            Patterns.load(patterns) if patterns else None,
+            parts.graph,
+            WordClasses.load(parts.classes) if parts.classes else None,
+            Patterns.load(parts.patterns) if parts.patterns else None,
             table,
         )
 

@@ -1,8 +1,7 @@
 """Models and n-best lists in Moses's formats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from preorder.core import storage
@@ -11,13 +10,14 @@ from preorder.core.escaping import escape, unescape
 from preorder.core.files import write_lines
 from preorder.core.text import Vocabulary
 from preorder.corpus.processor import TextProcessor
-from preorder.decode.features import Weights, to_named, to_vector
-from preorder.decode.settings import SearchSettings
+from preorder.decode.features import Weights
+from preorder.decode.settings import PENALTIES, SearchSettings
 from preorder.lm.arpa import arpa_lines, check_format, read_arpa
 from preorder.lm.model import MARKERS, LanguageModel
 from preorder.lm.model import escape as escape_marker
 from preorder.model import folder
 from preorder.model.moses_ini import read_moses_ini
+from preorder.model.scoring import load_log_linear
 from preorder.model.translation import Translation
 from preorder.phrases.moses_reader import read_moses_tables
 from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
@@ -32,7 +32,8 @@ MOSES_FEATURES = {
     "PhrasePenalty0": "phrase_penalty",
     "TranslationModel0": "translation",
 }
-_OWN_FEATURES = ("tuples", "target_tags", "source_tags", "path", "detours")
+# Moses has a weight for this one, but counts it only in the totals of its n-best lists.
+_COPIED = "copied"
 
 
 def import_model(ini: Path, output: Path) -> None:
@@ -61,26 +62,23 @@ def import_model(ini: Path, output: Path) -> None:
 
 
 def export_model(model: Path, output: Path) -> None:
-    description = folder.describe(model)
-    table = PhraseTable.load(model / folder.TABLE)
-    unknown = (folder.PATTERNS, folder.TUPLES, folder.TARGET_TAGS, folder.SOURCE_TAGS)
-    if (
-        description.graph.lattice
-        or table.units == "tuples"
-        or any(map(partial(folder.part, model), unknown))
-    ):
+    stored = folder.ModelFolder.open(model)
+    loaded, search = load_log_linear(stored.scoring), stored.description.search
+    table, lm = loaded.table, loaded.lm
+    unknown = _unknown_to_moses(loaded.features.names)
+    if unknown or table.units == "tuples":
+        what = f"the features {', '.join(unknown)}" if unknown else "tuples for phrases"
         raise PreorderError(
-            f"{model} has reordering graphs, tuples or tag models, which Moses's formats lack: "
+            f"{model} has {what}, which Moses's formats lack: "
             "export a system without them, such as `baseline` or `neural`"
         )
-    weights = description.weights_for(description.search.distortion_limit)
+    weights = stored.weights(loaded.features, search.distortion_limit)
     with storage.new_folder(output, "Moses model") as files:
         write_lines(files / "phrase-table.gz", phrase_table_lines(table))
         if table.reordering != "none":
             write_lines(files / "reordering-table.gz", reordering_table_lines(table))
-        lm = LanguageModel.load(model / folder.LM)
         write_lines(files / "lm.arpa.gz", escaped_arpa_lines(lm))
-        write_lines(files / "moses.ini", ini_lines(table, lm, weights, description.search))
+        write_lines(files / "moses.ini", ini_lines(table, lm, weights, search))
 
 
 def escaped_arpa_lines(lm: LanguageModel) -> Iterator[str]:
@@ -100,19 +98,23 @@ def nbest_line(number: int, translation: Translation, reordering: Reordering) ->
     return f"{number} ||| {text} ||| {' '.join(features)} ||| {translation.score:.6g}"
 
 
+def _unknown_to_moses(features: Iterable[str]) -> list[str]:
+    return [name for name in features if name not in (*MOSES_FEATURES.values(), _COPIED)]
+
+
 def _named(values: Weights, reordering: Reordering) -> Iterator[str]:
-    # Those that Moses lacks keep their own names, if the model has them.
-    names = MOSES_FEATURES | {role: role for role in _OWN_FEATURES if role in values}
+    """Moses's features under its names, and then any others under their own."""
+    names = MOSES_FEATURES | {name: name for name in _unknown_to_moses(values)}
     for name, role in names.items():
-        if role != "reordering" or reordering != "none":
+        if role in values and (role != "reordering" or reordering != "none"):
             yield f"{name}= " + " ".join(f"{value:.6g}" for value in values[role])
 
 
 def ini_lines(
     table: PhraseTable, lm: LanguageModel, weights: Weights, search: SearchSettings
 ) -> Iterator[str]:
-    reordering, weights = table.reordering, to_named(to_vector(weights))
-    weights = {role: values for role, values in weights.items() if role not in _OWN_FEATURES}
+    reordering = table.reordering
+    weights = {name: [0.0] for name in PENALTIES} | weights  # Moses always has both
     if reordering == "wbe-msd":
         # Tuning tells left jumps from right ones, where Moses has one weight for both.
         both = weights["reordering"]
@@ -133,5 +135,5 @@ def ini_lines(
             f"{factors} type={reordering}-bidirectional-fe-allff path=reordering-table.gz"
         )
     yield from (f"KENLM name=LM0 factor=0 path=lm.arpa.gz order={lm.order}", "", "[weight]")
-    yield f"UnknownWordPenalty0= {weights['copied'][0]:.6g}"
+    yield f"UnknownWordPenalty0= {weights[_COPIED][0]:.6g}"
     yield from _named(weights, reordering)

@@ -224,4 +224,4 @@ def _weights(
         weights["reordering"] = [
             weights["reordering"][column] for column in ORIENTATION_COLUMNS[reordering]
         ]
-    return weights
+    return {"reordering": [0.0] * 8, "distortion": [0.0], "word_penalty": [0.0]} | weights

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from preorder.core.borrowing import one_blas_thread
@@ -15,6 +14,7 @@ from preorder.corpus.processor import TextProcessor
 from preorder.model import folder
 from preorder.model.arguments import checked_number, checked_path
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
+from preorder.model.parts import ReorderingParts
 from preorder.reorder.interface import Preorderer, Source
 from preorder.reorder.registry import load_preorderer
 from preorder.syntax.parser import Parser, load_parser
@@ -36,9 +36,7 @@ class Reorderer:
         path = checked_path("the model", path)
         if threads is not None:
             threads = checked_number("the number of threads", threads, 0)
-        name = folder.describe(path).preorderer
-        parser, preorderer = folder.part(path, folder.PARSER), path / folder.PREORDERER
-        loaded = Reorderer.from_parts(path / folder.TEXT, parser, name, preorderer, threads)
+        loaded = Reorderer.from_parts(folder.ModelFolder.open(path).reordering, threads)
         return replace(loaded, origin=folder.Origin.of(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,16 +44,11 @@ class Reorderer:
         return _reopen, (folder.unchanged(self.origin), self.threads)
 
     @staticmethod
-    def from_parts(
-        text: Path,
-        parser: Path | None,
-        name: str | None,
-        preorderer: Path | None,
-        threads: int | None,
-    ) -> "Reorderer":
+    def from_parts(parts: ReorderingParts, threads: int | None) -> "Reorderer":
+        name, preorderer = parts.name, parts.preorderer
         return Reorderer(
-            TextProcessor.load(text),
-            load_parser(parser) if parser else None,
+            TextProcessor.load(parts.text),
+            load_parser(parts.parser) if parts.parser else None,
             load_preorderer(name, preorderer) if name and preorderer else None,
             usable_threads(threads),
         )

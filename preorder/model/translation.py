@@ -9,7 +9,6 @@ import numpy as np
 from preorder.corpus.sentence import OutputWord
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
-from preorder.decode.features import FEATURE_COUNT
 from preorder.decode.records import NONE
 
 
@@ -46,6 +45,10 @@ class Draft(NamedTuple):
     detours: list[int]  # those of the arcs that it took
     expanded: int  # hypotheses that the search scored
 
+    @staticmethod
+    def empty(width: int) -> "Draft":
+        return Draft(0.0, np.zeros(width), [], [], [], 0)
+
     def then(self, other: "Draft", start: int) -> "Draft":
         """Append the translation of a piece that starts at source position `start`."""
         written = len(self.words)
@@ -64,8 +67,8 @@ class Draft(NamedTuple):
         )
 
 
-def output_words(decoder: Decoder, derivations: Derivations, row: int) -> list[OutputWord]:
-    spellings = decoder.models.table.target_vocabulary.words
+def _output_words(decoder: Decoder, derivations: Derivations, row: int) -> list[OutputWord]:
+    spellings = decoder.model.vocabulary.words
     return [
         OutputWord(None if word == NONE else spellings[word], None if source == NONE else source)
         for word, source, _ in derivations.targets[row, : derivations.lengths[row]].tolist()
@@ -75,21 +78,19 @@ def output_words(decoder: Decoder, derivations: Derivations, row: int) -> list[O
 def drafts(decoder: Decoder, derivations: Derivations, with_phrases: bool) -> list[Draft]:
     return [
         Draft(
-            float((features * decoder.weights).sum()),
-            features,
-            output_words(decoder, derivations, row),
+            score,
+            derivations.features[row],
+            _output_words(decoder, derivations, row),
             _phrases(derivations, row) if with_phrases else [],
             derivations.sources[row]["detour"].tolist(),
             derivations.expanded,
         )
-        for row, features in enumerate(derivations.features)
+        for row, score in enumerate(decoder.scores(derivations).tolist())
     ]
 
 
 def join_pieces(pieces: list[tuple[int, list[Draft]]], count: int) -> list[Draft]:
-    """The best ways to take one draft of each piece. No pieces give one empty translation."""
-    if not pieces:
-        return [Draft(0.0, np.zeros(FEATURE_COUNT), [], [], [], 0)]
+    """The best ways to take one draft of each piece, of which there is at least one."""
     if len(pieces) == 1:
         return pieces[0][1]
     # By halves, so that the words of a very long line are not copied once for each piece.

@@ -1,4 +1,4 @@
-"""Translating with a saved model."""
+"""The one path from text to translation: `read`, the decoder, and writing its words out."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,12 +7,9 @@ from os import PathLike
 from typing import Any
 
 from preorder.core.errors import PreorderError
-from preorder.core.graphs import Graphs
 from preorder.corpus.sentence import Sentence
 from preorder.corpus.spacing import without_joiner
 from preorder.decode.decoder import Decoder
-from preorder.decode.features import to_named
-from preorder.decode.models import Models
 from preorder.decode.settings import (
     GRAPHS_ARE_MONOTONE,
     MAX_DISTORTION_LIMIT,
@@ -20,12 +17,15 @@ from preorder.decode.settings import (
     MAX_STACK_SIZE,
     SearchSettings,
 )
+from preorder.messages.message import Message
 from preorder.model import folder
 from preorder.model.arguments import checked_number, checked_path
-from preorder.model.batch import Batch
+from preorder.model.decoder_input import DecoderInput
 from preorder.model.glossary import Glossary
 from preorder.model.grapher import Grapher
+from preorder.model.paragraphs import translate_paragraphs
 from preorder.model.reorderer import Reorderer
+from preorder.model.scoring import load_log_linear
 from preorder.model.translation import Draft, Translation, drafts, join_pieces
 
 
@@ -37,7 +37,6 @@ class Translator:
     decoder: Decoder
     grapher: Grapher = field(default_factory=Grapher)
     glossary: Glossary | None = None
-    search: SearchSettings | None = None  # what it was loaded with
 
     @staticmethod
     def load(
@@ -54,7 +53,7 @@ class Translator:
         translations that they must get, or names a tab-separated file of the two.
         """
         path = checked_path("the model", path)
-        description = folder.describe(path)
+        stored = folder.ModelFolder.open(path)
         changes = {}
         if distortion_limit is not None:
             changes["distortion_limit"] = checked_number(
@@ -62,16 +61,12 @@ class Translator:
             )
         if stack_size is not None:
             changes["stack_size"] = checked_number("the stack size", stack_size, 1, MAX_STACK_SIZE)
-        search = description.search.model_copy(update=changes)
-        extras = (folder.TUPLES, folder.TARGET_TAGS, folder.SOURCE_TAGS)
-        models = Models.load(
-            path / folder.TABLE, path / folder.LM, *(folder.part(path, name) for name in extras)
-        )
-        classes, patterns = (folder.part(path, name) for name in (folder.CLASSES, folder.PATTERNS))
-        grapher = Grapher.load(description.graph, classes, patterns, models.table)
+        search = stored.description.search.model_copy(update=changes)
+        model = load_log_linear(stored.scoring)
+        grapher = Grapher.from_parts(stored.reordering, model.table)
         if grapher.branches and search.distortion_limit:
             raise PreorderError(GRAPHS_ARE_MONOTONE)
-        decoder = Decoder(models, description.weights_for(search.distortion_limit), search)
+        decoder = Decoder(model, stored.weights(model.features, search.distortion_limit), search)
         reorderer = Reorderer.load(path, threads)
         terms = None
         if isinstance(glossary, Mapping):
@@ -80,68 +75,78 @@ class Translator:
             terms = Glossary.read(
                 checked_path("a glossary that is no mapping", glossary), reorderer.processor
             )
-        return Translator(reorderer, decoder, grapher, terms, search)
+        return Translator(reorderer, decoder, grapher, terms)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the folder's path and the settings: another process maps the same files."""
         origin = folder.unchanged(self.reorderer.origin)
-        return _unpickle, (origin, self.search, self.reorderer.threads, self.glossary)
+        return _unpickle, (origin, self.decoder.settings, self.reorderer.threads, self.glossary)
 
     def translate(self, lines: Iterable[str], pretokenized: bool = False) -> list[str]:
         """One translation for each line. Pretokenized input gives tokenized output."""
-        return self.translate_graphs(*self._arrange(lines, pretokenized))[0]
+        return self.best_of(self.read(lines, pretokenized))[0]
 
     def nbest(
         self, lines: Iterable[str], count: int = 1, pretokenized: bool = False
     ) -> list[list[Translation]]:
         """Up to `count` distinct translations of each line, best first, with scores and links."""
         count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
-        batch, graphs = self._arrange(lines, pretokenized)
-        return [
-            [self._explained(sentence, draft, pretokenized) for draft in found]
-            for sentence, found in self._decode(batch, graphs, count, with_phrases=True)
-        ]
+        return self.nbest_of(self.read(lines, pretokenized), count)
 
-    def translate_graphs(self, batch: Batch, graphs: Graphs) -> tuple[list[str], list[Draft]]:
-        """Translate a batch that is already preordered: each line's text, and its draft."""
-        write = self.reorderer.processor.write
+    def translate_messages(self, messages: Iterable[Message]) -> list[str]:
+        """Translate texts of any number of sentences, keeping their layout."""
+        return [best for best, *_ in self.alternatives(messages, 1)]
+
+    def alternatives(self, messages: Iterable[Message], count: int) -> list[list[str]]:
+        """Up to `count` distinct translations of each text, best first."""
+        processor = self.reorderer.processor
+        return translate_paragraphs(
+            [message.text for message in messages],
+            processor.source_language,
+            processor.target_language,
+            lambda lines: [[each.text for each in found] for found in self.nbest(lines, count)],
+        )
+
+    def read(self, lines: Iterable[str], pretokenized: bool = False) -> DecoderInput:
+        marks = [self.glossary.apply] if self.glossary else []
+        return DecoderInput.read(self.reorderer, self.grapher, lines, pretokenized, *marks)
+
+    def best_of(self, source: DecoderInput) -> tuple[list[str], list[Draft]]:
+        """Each line's translation, and its draft."""
         lines, found = [], []
-        for sentence, (best,) in self._decode(batch, graphs, 1, with_phrases=False):
-            lines.append(write(sentence, best.words, batch.pretokenized))
+        for sentence, (best,) in self._decode(source, 1, with_phrases=False):
+            lines.append(self._written(sentence, best, source.batch.pretokenized))
             found.append(best)
         return lines, found
 
-    def read(self, lines: Iterable[str], pretokenized: bool = False) -> Batch:
-        marks = [self.glossary.apply] if self.glossary else []
-        return Batch.read(self.reorderer.processor, lines, pretokenized, *marks)
-
-    def _arrange(self, lines: Iterable[str], pretokenized: bool) -> tuple[Batch, Graphs]:
-        batch = self.read(lines, pretokenized)
-        return batch, self.grapher.graphs(self.reorderer, batch, self.reorderer.parse(batch))
+    def nbest_of(self, source: DecoderInput, count: int) -> list[list[Translation]]:
+        return [
+            [self._explained(sentence, draft, source.batch.pretokenized) for draft in found]
+            for sentence, found in self._decode(source, count, with_phrases=True)
+        ]
 
     def _decode(
-        self, batch: Batch, graphs: Graphs, count: int, with_phrases: bool
+        self, source: DecoderInput, count: int, with_phrases: bool
     ) -> Iterator[tuple[Sentence, list[Draft]]]:
+        batch, width = source.batch, self.decoder.model.features.width
         results = self.decoder.decode(
             batch.words,
-            graphs,
+            source.graphs,
             lambda _, derivations: drafts(self.decoder, derivations, with_phrases),
             count,
             self.reorderer.threads,
         )
         for sentence, pieces in zip(batch.sentences, batch.by_line(results), strict=True):
-            yield sentence, join_pieces(pieces, count)
+            yield sentence, join_pieces(pieces, count) if pieces else [Draft.empty(width)]
 
-    @property
-    def _idle_features(self) -> list[str]:
-        return self.decoder.models.absent + ([] if self.grapher.branches else ["path", "detours"])
+    def _written(self, sentence: Sentence, draft: Draft, pretokenized: bool) -> str:
+        return self.reorderer.processor.write(sentence, draft.words, pretokenized)
 
     def _explained(self, sentence: Sentence, draft: Draft, pretokenized: bool) -> Translation:
-        values = to_named(draft.features)
         return Translation(
-            text=self.reorderer.processor.write(sentence, draft.words, pretokenized),
+            text=self._written(sentence, draft, pretokenized),
             score=draft.score,
-            features={name: values[name] for name in values if name not in self._idle_features},
+            features=self.decoder.model.features.named(draft.features),
             source=sentence.tokens,
             target=[
                 without_joiner(word) if word else _copied(sentence, source)

@@ -13,8 +13,8 @@ from preorder.core.errors import PreorderError
 from preorder.corpus.languages import Languages, base_language
 from preorder.explain.explanation import explain
 from preorder.explain.markup import as_html
+from preorder.model.paragraphs import translate_paragraphs
 from preorder.model.translator import Translator
-from preorder.serve.paragraphs import translate_paragraphs
 from preorder.serve.requests import Query, read_query
 
 ReadQuery = Annotated[Query, Depends(read_query)]

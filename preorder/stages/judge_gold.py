@@ -17,6 +17,7 @@ from preorder.core.text import Text
 from preorder.corpus.spacing import without_joiner
 from preorder.evaluate.grid import PREORDERED
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
+from preorder.model.parts import ReorderingParts
 from preorder.model.reorderer import Reorderer
 from preorder.reorder.interface import Source
 from preorder.reorder.judging import crossing_rows
@@ -25,14 +26,11 @@ from preorder.reorder.judging import crossing_rows
 def run(
     gold: Path,
     gold_links: Path,
-    text: Path,
     source: Path,
     target: Path,
     *,
+    reordering: ReorderingParts,
     output: Path,
-    name: str | None = None,
-    preorderer: Path | None = None,
-    parser: Path | None = None,
     order: Path | None = None,
     aligner: AlignerSettings = AlignerSettings(),
     heuristic: Heuristic = "grow-diag-final-and",
@@ -48,20 +46,14 @@ def run(
         The tokenized gold pairs, from `read-set`.
     gold_links
         Their links: `i-j` for sure ones and `i?j` for possible ones.
-    text
-        The prepared corpus's text processor.
     source
         The prepared source text.
     target
         The prepared target text.
     output
         The JSON file to write.
-    name
-        Which preorderer, if any.
-    preorderer
-        Its folder.
-    parser
-        A parser folder, for a preorderer that reads trees.
+    reordering
+        The text processor, and any preorderer with its parser.
     order
         The training corpus's orders, from `reorder-corpus`.
     heuristic
@@ -69,7 +61,7 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    reorderer = Reorderer.from_parts(text, parser, name, preorderer, threads)
+    reorderer = Reorderer.from_parts(reordering, threads)
     lines = list(read_lines(gold / "source.txt"))
     translations = Text.from_tokens(map(str.split, read_lines(gold / "reference-0.txt")))
     lengths = np.array([[len(line.split()) for line in lines], translations.sentences.lengths])
@@ -84,7 +76,8 @@ def run(
     batch = Batch.read(reorderer.processor, [lines[row] for row in usable], pretokenized=True)
     trees = reorderer.parse(batch)
     orders = reorderer.piece_orders(batch, trees)
-    counts = crossing_rows(Source(batch.words, trees), sure, {PREORDERED: orders} if name else {})
+    reordered = {PREORDERED: orders} if reordering.name else {}
+    counts = crossing_rows(Source(batch.words, trees), sure, reordered)
 
     sources, targets = Text.load(source), Text.load(target)
     targets = targets.respell(map(without_joiner, targets.vocabulary.words))

@@ -2,27 +2,18 @@
 
 from pathlib import Path
 
-from preorder.core.files import read_lines
-from preorder.core.graphs import Graphs
-from preorder.core.stopwatch import Stopwatch
-from preorder.model.batch import Batch
+from preorder.model.decoder_input import DecoderInput, source_lines
 from preorder.model.grapher import Grapher
+from preorder.model.parts import ReorderingParts
 from preorder.model.reorderer import Reorderer
 from preorder.phrases.table import PhraseTable
-from preorder.reorder.settings import GraphSettings
 
 
 def run(
     sentences: Path,
-    text: Path,
     *,
+    reordering: ReorderingParts,
     output: Path,
-    name: str | None = None,
-    preorderer: Path | None = None,
-    parser: Path | None = None,
-    graph: GraphSettings = GraphSettings(),
-    classes: Path | None = None,
-    patterns: Path | None = None,
     table: Path | None = None,
     threads: int | None = None,
 ) -> None:
@@ -32,38 +23,15 @@ def run(
     ----------
     sentences
         A folder from `read-set`.
-    text
-        The prepared corpus's text processor.
     output
         The folder to store the decoder's input in.
-    name
-        Which preorderer, if any.
-    preorderer
-        Its folder.
-    parser
-        A parser folder, for a system that reads trees or their tags.
-    classes
-        The source's word classes, if they are its tags.
-    patterns
-        Reordering patterns, from `extract-patterns`.
     table
         The phrase table. A pattern adds no path over words that it translates.
     threads
         The most threads to use; all CPUs by default.
     """
-    reorderer = Reorderer.from_parts(text, parser, name, preorderer, threads)
-    grapher = Grapher.load(graph, classes, patterns, PhraseTable.load(table) if table else None)
-    lines = list(read_lines(sentences / "source.txt"))
-
-    def arrange(lines: list[str], stopwatch: Stopwatch) -> Graphs:
-        batch = Batch.read(reorderer.processor, lines)
-        stopwatch.lap("tokenizing")
-        trees = reorderer.parse(batch)
-        stopwatch.lap("parsing")
-        graphs = grapher.graphs(reorderer, batch, trees)
-        stopwatch.lap("preordering")
-        return graphs
-
-    arrange([next(filter(str.strip, lines))], Stopwatch())  # loads the compiled code
-    stopwatch = Stopwatch()
-    arrange(lines, stopwatch).save(output, {"seconds": stopwatch.seconds})
+    reorderer = Reorderer.from_parts(reordering, threads)
+    grapher = Grapher.from_parts(reordering, PhraseTable.load(table) if table else None)
+    lines = source_lines(sentences)
+    DecoderInput.read(reorderer, grapher, [next(filter(str.strip, lines))])  # loads compiled code
+    DecoderInput.read(reorderer, grapher, lines).save(output)

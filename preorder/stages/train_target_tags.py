@@ -4,8 +4,8 @@ from pathlib import Path
 
 from preorder.classes.induction import induce_classes
 from preorder.classes.settings import ClassSettings
-from preorder.decode.target_tags import TargetTagModel
 from preorder.lm.settings import LanguageModelSettings
+from preorder.lm.target_tags import TargetTagModel
 from preorder.reorder.graphs.tags import commonest_tags
 from preorder.reorder.stored import load_source
 

@@ -2,10 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from preorder.core.parallel import usable_threads
-from preorder.decode.tuple_model import TupleModel
+from preorder.core.ragged import Ragged
+from preorder.core.text import Text, Vocabulary
 from preorder.lm.settings import LanguageModelSettings
-from preorder.phrases.aligned import load_aligned
+from preorder.lm.tuple_model import TupleModel
+from preorder.phrases.aligned import AlignedCorpus, load_aligned
+from preorder.phrases.tuples import find_tuples, spell_tuples
 
 
 def run(
@@ -35,5 +40,13 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    aligned = load_aligned(source, target, links, order)
-    TupleModel.train(*aligned, settings, usable_threads(threads)).save(output)
+    tuples, keys = as_tuples(*load_aligned(source, target, links, order))
+    TupleModel.train(tuples, keys, settings, usable_threads(threads)).save(output)
+
+
+def as_tuples(source: Text, target: Text, links: Ragged) -> tuple[Text, np.ndarray]:
+    """The pairs as a text of tuples, and the key of each tuple in its vocabulary."""
+    tuples = find_tuples(AlignedCorpus(source.sentences, target.sentences, links))
+    keys, firsts, numbers = np.unique(tuples.values["key"], True, True)
+    names = Vocabulary(spell_tuples(tuples.values[firsts], source, target))
+    return Text(tuples.with_values(numbers), names), keys

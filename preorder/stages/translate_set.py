@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from preorder.core import storage
-from preorder.core.files import read_lines, write_lines
-from preorder.core.graphs import Graphs
+from preorder.core.files import write_lines
 from preorder.core.parallel import usable_threads
 from preorder.core.stopwatch import Stopwatch
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.decoder import Decoder
-from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
-from preorder.model.batch import Batch
+from preorder.model.decoder_input import DecoderInput
+from preorder.model.parts import ScoringParts
 from preorder.model.reorderer import Reorderer
+from preorder.model.scoring import load_log_linear
 from preorder.model.translator import Translator
 from preorder.reorder.graphs.patterns import Patterns
 
@@ -24,14 +24,10 @@ def run(
     sentences: Path,
     graphs: Path,
     text: Path,
-    table: Path,
-    lm: Path,
     tuning: Path,
     *,
+    scoring: ScoringParts,
     output: Path,
-    tuples: Path | None = None,
-    target_tags: Path | None = None,
-    source_tags: Path | None = None,
     patterns: Path | None = None,
     search: SearchSettings = SearchSettings(),
     threads: int | None = None,
@@ -46,16 +42,6 @@ def run(
         The same, from `reorder-set`.
     text
         The prepared corpus's text processor.
-    table
-        The phrase table.
-    lm
-        The language model.
-    tuples
-        The tuple model, if any.
-    target_tags
-        The target-tag model, if any.
-    source_tags
-        The source-tag model, if any.
     patterns
         The patterns that made the graphs. Their uses are then counted in patterns.tsv.
     tuning
@@ -69,15 +55,15 @@ def run(
     processor = TextProcessor.load(text)
     translator = Translator(
         Reorderer(processor, threads=usable_threads(threads)),
-        Decoder(Models.load(table, lm, tuples, target_tags, source_tags), tuned["weights"], search),
+        Decoder(load_log_linear(scoring), tuned["weights"], search),
     )
-    lines = list(read_lines(sentences / "source.txt"))
-    batch, (inputs, earlier) = Batch.read(processor, lines), Graphs.load(graphs)
+    source = DecoderInput.load(graphs, sentences, processor)
+    batch, inputs = source.batch, source.graphs
 
     first = range(1)  # decoding it loads the compiled code
     list(translator.decoder.decode(batch.words.take(first), inputs.take(first), lambda *_: None))
     stopwatch = Stopwatch()
-    translations, drafts = translator.translate_graphs(batch, inputs)
+    translations, drafts = translator.best_of(source)
     stopwatch.lap("decoding")
 
     details = {
@@ -86,7 +72,7 @@ def run(
         "stack": search.stack_size,
         "source_words": len(batch.words.sentences.values),
         "hypotheses": sum(draft.expanded for draft in drafts),
-        "seconds": earlier["seconds"] | stopwatch.seconds,
+        "seconds": source.seconds | stopwatch.seconds,
     }
     with storage.new_folder(output, "translation", details) as folder:
         write_lines(folder / "translation.txt", translations)

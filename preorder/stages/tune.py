@@ -6,15 +6,16 @@ from pathlib import Path
 from preorder.core.checkpoints import checkpoints
 from preorder.core.digest import code_digest
 from preorder.core.files import write_json
-from preorder.core.graphs import Graphs
 from preorder.core.parallel import usable_threads
 from preorder.corpus.processor import TextProcessor
-from preorder.decode.features import COPIED, to_named, to_vector
-from preorder.decode.models import Models
 from preorder.decode.settings import SearchSettings
+from preorder.decode.stateless.registry import STATELESS
 from preorder.evaluate.languages import main_metric
 from preorder.evaluate.stored import load_set
+from preorder.model.decoder_input import DecoderInput
 from preorder.model.dev_set import DevSet
+from preorder.model.parts import ScoringParts
+from preorder.model.scoring import load_log_linear
 from preorder.tune.loop import tune
 from preorder.tune.settings import TunerSettings
 
@@ -23,13 +24,9 @@ def run(
     sentences: Path,
     graphs: Path,
     text: Path,
-    table: Path,
-    lm: Path,
     *,
+    scoring: ScoringParts,
     output: Path,
-    tuples: Path | None = None,
-    target_tags: Path | None = None,
-    source_tags: Path | None = None,
     run: int = 1,
     search: SearchSettings = SearchSettings(),
     settings: TunerSettings = TunerSettings(),
@@ -45,16 +42,6 @@ def run(
         The same, from `reorder-set`.
     text
         The prepared corpus's text processor.
-    table
-        The phrase table.
-    lm
-        The language model.
-    tuples
-        The tuple model, if any.
-    target_tags
-        The target-tag model, if any.
-    source_tags
-        The source-tag model, if any.
     output
         The JSON file for the best weights that were decoded, and for every iteration's.
     run
@@ -64,19 +51,17 @@ def run(
     """
     processor, threads = TextProcessor.load(text), usable_threads(threads)
     metric = settings.metric or main_metric(processor.target_language)
-    parts = table, lm, tuples, target_tags, source_tags
-    models, inputs = Models.load(*parts), (sentences, graphs, text, *parts)
-    characters = metric == "char-bleu"
-    dev = DevSet(processor, *load_set(sentences), Graphs.load(graphs)[0], models, characters)
+    model, source = load_log_linear(scoring), DecoderInput.load(graphs, sentences, processor)
+    features, references = model.features, load_set(sentences).references
+    dev = DevSet(processor, source, references, model, characters=metric == "char-bleu")
     decode = partial(dev.decode, search, settings.nbest, threads)
-    recipe = search, settings, code_digest(__name__)
-    start = to_vector(models.flat_weights())
-    tuned = start != 0
-    tuned[COPIED] = False
+    inputs = sentences, graphs, text, scoring.table, *scoring.ngrams.values()
+    code = code_digest(__name__, *(STATELESS[name] for name in scoring.features))
+    recipe = search, settings, features.names, scoring.rescored, code
     with checkpoints(output, inputs, recipe) as resume:
-        tuning = tune(decode, start, tuned, settings, run, threads, resume)
+        tuning = tune(decode, features.start, features.tuned, settings, run, threads, resume)
         best, *named = (
-            {"bleu": trial.bleu, "weights": to_named(trial.weights)}
+            {"bleu": trial.bleu, "weights": features.named(trial.weights)}
             for trial in (tuning.best, *tuning.trials)
         )
         setup = {"distortion": search.distortion_limit, "run": run, "metric": metric}

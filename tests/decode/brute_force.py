@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from preorder.decode import features
 from preorder.lm.lookup import advance
 
 MONOTONE, SWAP, LEFT, RIGHT = range(4)
@@ -52,16 +51,17 @@ def log_probability(lm, tokens):
 
 
 def score(steps, lm, hierarchical):
-    """The target words and the feature values of a derivation."""
-    values = np.zeros(features.FEATURE_COUNT)
+    """The target words and the named feature values of a derivation."""
+    widths = {"translation": 4, "reordering": 8, "distortion": 1, "copied": 1}
+    values = {name: np.zeros(width) for name, width in widths.items()}
     output, covered, blocks, last, last_scores = [], set(), [], (0, 0), np.zeros(8)
     for span, (target, translation, orientations) in steps:
         output += target
         if translation is None:
-            values[features.COPIED] -= 100
+            values["copied"] -= 100
         else:
-            values[:4] += translation
-        values[features.DISTORTION] -= abs(span[0] - last[1])
+            values["translation"] += translation
+        values["distortion"] -= abs(span[0] - last[1])
 
         backward = forward = orientation(last, span)
         if hierarchical:
@@ -75,10 +75,10 @@ def score(steps, lm, hierarchical):
                 top = blocks.pop()
                 block = min(top[0], block[0]), max(top[1], block[1])
             blocks.append(block)
-        values[features.BACKWARD + backward] += orientations[backward]
-        values[features.FORWARD + forward] += last_scores[4 + forward]
+        values["reordering"][backward] += orientations[backward]
+        values["reordering"][4 + forward] += last_scores[4 + forward]
         covered, last, last_scores = covered | set(range(*span)), span, orientations
 
-    values[features.NGRAMS + features.WORDS] = log_probability(lm, output)
-    values[features.WORD_PENALTY], values[features.PHRASE_PENALTY] = -len(output), len(steps)
+    values["language_model"] = [log_probability(lm, output)]
+    values["word_penalty"], values["phrase_penalty"] = [-len(output)], [len(steps)]
     return tuple(output), values

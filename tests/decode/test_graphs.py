@@ -9,20 +9,22 @@ from preorder.core.errors import PreorderError
 from preorder.core.graphs import Graphs, chains
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.decode import features
 from preorder.decode.decoder import Decoder
-from preorder.decode.models import Models
+from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
-from preorder.decode.target_tags import TargetTagModel
-from preorder.decode.tuple_model import TupleModel
+from preorder.decode.streams import ClassNgrams, SourceTagNgrams, TupleNgrams
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
+from preorder.lm.target_tags import TargetTagModel
+from preorder.lm.tuple_model import TupleModel
 from preorder.phrases.build import build_table
 from preorder.phrases.lookup import ROOT_NODE, child, option_range
 from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.graphs.lattices import pack
 from preorder.reorder.interface import Draws
+from preorder.stages.train_tuples import as_tuples
 from tests.decode.brute_force import log_probability
+from tests.decode.random_systems import random_weights
 from tests.graph_paths import order_of, paths
 from tests.phrases.slow_tuples import name, random_corpus, segment
 
@@ -32,18 +34,18 @@ TRIGRAMS = LanguageModelSettings(order=3)
 def random_models(random, units):
     source, target, links = random_corpus(random, 80)
     tags = Text.from_tokens(random.choice(list("NVA"), 6).tolist() for _ in range(40))
-    models = Models(
-        build_table(
-            source, target, links, PhraseSettings(max_length=3, max_options=2), units=units
-        ),
-        estimate(target, TRIGRAMS),
-        TupleModel.train(source, target, links, TRIGRAMS),
-        TargetTagModel.train(target, induce_classes(target, ClassSettings(count=2)), TRIGRAMS),
-        estimate(tags, TRIGRAMS),
+    table = build_table(
+        source, target, links, PhraseSettings(max_length=3, max_options=2), units=units
     )
-    weights = random.uniform(-0.3, 1, features.FEATURE_COUNT)
-    weights[features.COPIED] = 0.02
-    return models, weights
+    tuples = TupleModel.train(*as_tuples(source, target, links), TRIGRAMS)
+    classes = induce_classes(target, ClassSettings(count=2))
+    ngrams = [
+        TupleNgrams("tuples", tuples, table.source_vocabulary),
+        ClassNgrams("target_tags", TargetTagModel.train(target, classes, TRIGRAMS)),
+        SourceTagNgrams("source_tags", estimate(tags, TRIGRAMS)),
+    ]
+    model = LogLinearModel(table, estimate(target, TRIGRAMS), ngrams, branches=True)
+    return model, model.features.vector(random_weights(random, model)), classes
 
 
 def random_input(random, length):
@@ -54,11 +56,11 @@ def random_input(random, length):
     return words, random.choice(list("NVA"), length).tolist(), arcs
 
 
-def search(models, weights, words, tags, arcs=None, limit=0, nbest=1):
+def search(model, weights, words, tags, arcs=None, limit=0, nbest=1):
     text = Text.from_tokens([words])
     graphs = Graphs(arcs or chains(text.sentences.positions()), Text.from_tokens([tags]))
     settings = SearchSettings(distortion_limit=limit, stack_size=20_000, table_limit=0)
-    decoder = Decoder(models, features.to_named(weights), settings)
+    decoder = Decoder(model, model.features.named(weights), settings)
     (found,) = decoder.decode(text, graphs, lambda _, derivations: derivations, nbest)
     return found
 
@@ -67,19 +69,17 @@ def search(models, weights, words, tags, arcs=None, limit=0, nbest=1):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_graph_scores_as_the_best_of_its_paths(seed, units):
     random = np.random.default_rng(seed)
-    models, weights = random_models(random, units)
+    model, weights, _ = random_models(random, units)
     words, tags, arcs = random_input(random, 5)
     totals = []
     for path in paths(arcs.values):
-        alone = search(
-            models, weights, *([row[i] for i in order_of(path)] for row in (words, tags))
-        )
-        values = alone.features[0]
-        values[features.PATH] = sum(arc["score"] for arc in path)
-        values[features.DETOURS] = -sum(arc["detour"] != 0 for arc in path)
-        totals.append(values @ weights)
+        alone = search(model, weights, *([row[i] for i in order_of(path)] for row in (words, tags)))
+        values = model.features.named(alone.features[0])
+        values["path"] = [sum(arc["score"] for arc in path)]
+        values["detours"] = [-sum(arc["detour"] != 0 for arc in path)]
+        totals.append(model.features.vector(values) @ weights)
     assert len(totals) > 1
-    found = search(models, weights, words, tags, arcs, nbest=5).features @ weights
+    found = search(model, weights, words, tags, arcs, nbest=5).features @ weights
     assert found[0] == pytest.approx(max(totals), abs=1e-3)
     assert (np.diff(found) < 1e-3).all()
 
@@ -111,30 +111,32 @@ def options_of(table, source):
 @pytest.mark.parametrize("seed", range(5))
 def test_ngram_models_choose_as_brute_force_does(seed, units):
     random = np.random.default_rng(seed)
-    models, _ = random_models(random, units)
+    model, _, word_classes = random_models(random, units)
     words, tags, _ = random_input(random, 5)
-    weights, ngrams = np.zeros(features.FEATURE_COUNT), slice(features.NGRAMS, features.NGRAMS + 4)
+    streams, weights = [*model.option_ngrams, *model.arc_ngrams], np.zeros(model.features.width)
+    ngrams = model.features.columns(*(each.feature for each in streams))
     weights[ngrams] = random.uniform(0.1, 1, 4)
 
     def values(steps):
         output = [word for _, target, _ in steps for word in target]
-        (classes,) = models.target_tags.classes.tag(Text.from_tokens([output]))
+        (classes,) = word_classes.tag(Text.from_tokens([output]))
         tuples = [name(unit) for step in steps for unit in segment(*step)]
-        return list(map(log_probability, models.ngrams, (output, tuples, classes, tags)))
+        lms = (each.lm for each in streams)
+        return list(map(log_probability, lms, (output, tuples, classes, tags)))
 
     best = max(
-        np.dot(values(steps), weights[ngrams]) for steps in every_derivation(models.table, words)
+        np.dot(values(steps), weights[ngrams]) for steps in every_derivation(model.table, words)
     )
-    assert search(models, weights, words, tags).features[0] @ weights == pytest.approx(
+    assert search(model, weights, words, tags).features[0] @ weights == pytest.approx(
         best, abs=1e-3
     )
 
 
 def test_distortion_expands_more_hypotheses_and_is_refused_on_a_graph():
     random = np.random.default_rng(0)
-    models, weights = random_models(random, "tuples")
+    model, weights, _ = random_models(random, "tuples")
     words, tags, arcs = random_input(random, 5)
-    monotone, distorted = (search(models, weights, words, tags, limit=limit) for limit in (0, 5))
+    monotone, distorted = (search(model, weights, words, tags, limit=limit) for limit in (0, 5))
     assert len(words) <= monotone.expanded < distorted.expanded
     with pytest.raises(PreorderError, match="limit 0"):
-        search(models, weights, words, tags, arcs, limit=3)
+        search(model, weights, words, tags, arcs, limit=3)

@@ -1,9 +1,11 @@
 import random
 import re
 
+import numpy as np
 import pytest
 
 from preorder import PreorderError, Translator
+from preorder.decode.settings import SearchSettings
 from preorder.model.moses import export_model, import_model, nbest_line
 from preorder.model.moses_ini import read_moses_ini
 from tests.decode.brute_force import is_legal
@@ -65,6 +67,21 @@ def test_best_totals_equal_those_of_moses(oracle, imported, name, limit):
         same_features += ours == pytest.approx(numbers(features), abs=2e-3)
     assert equal >= 99
     assert same_features >= 95  # the others are ties between derivations
+
+
+@pytest.mark.parametrize(("limit", "errors", "loss"), [(0, 0, 0), (3, 12, 0.09), (6, 38, 0.31)])
+def test_search_errors_at_the_default_stack_do_not_grow(oracle, imported, limit, errors, loss):
+    """Of 100 lines, under untuned weights, against a stack so large that it agrees with Moses."""
+    lines = (oracle / "test.en").read_text().splitlines()
+
+    def scores(**search):
+        translator = Translator.load(imported / "hier-mslr", distortion_limit=limit, **search)
+        return np.array([best.score for (best,) in translator.nbest(lines)])
+
+    losses = scores(stack_size=10_000) - scores(stack_size=SearchSettings().stack_size)
+    assert losses.min() > -1e-3
+    assert (losses > 1e-3).sum() <= errors
+    assert losses.mean() < loss + 1e-3
 
 
 def test_exported_model_imports_with_the_same_scores(model, built, tmp_path):

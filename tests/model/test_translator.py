@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from preorder import PreorderError, Reorderer, Translator
-from preorder.decode.features import to_vector
 
 SENTENCE, TRANSLATION = "The old dog sees the cat.", "Dloo godo ga taco wo seeso."
 
@@ -66,7 +65,8 @@ def test_nbest_lists_have_scores_and_links_to_the_original_source(translator):
     assert found[0].text == TRANSLATION
     assert len({one.text for one in found}) == 5
     for one in found:
-        assert one.score == pytest.approx(to_vector(one.features) @ translator.decoder.weights)
+        values = translator.decoder.model.features.vector(one.features)
+        assert one.score == pytest.approx(values @ translator.decoder.weights)
     linked = {
         (found[0].source[source], found[0].target[target]) for source, target in found[0].links
     }

@@ -8,12 +8,14 @@ from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.decoder import Decoder
-from preorder.decode.models import Models
+from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
-from preorder.decode.tuple_model import TupleModel
+from preorder.decode.streams import TupleNgrams
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
+from preorder.lm.tuple_model import TupleModel
 from preorder.model.batch import Batch
+from preorder.model.decoder_input import DecoderInput
 from preorder.model.grapher import Grapher
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
@@ -23,6 +25,7 @@ from preorder.reorder.graphs.pattern_extraction import extract_patterns
 from preorder.reorder.graphs.patterns import Pattern, Patterns
 from preorder.reorder.graphs.tags import commonest_tags, unfolded_orders
 from preorder.reorder.settings import GraphSettings, PatternSettings
+from preorder.stages.train_tuples import as_tuples
 from tests.graph_paths import order_of, paths
 
 
@@ -123,17 +126,20 @@ def test_the_slides_example(tmp_path):
     source, target = text(*units), text(*units.values())
     links = links_from_rows([(0, 1), (1, 0)] if " " in unit else [(0, 0)] for unit in units)
     bigrams = LanguageModelSettings(order=2)
-    models = Models(
-        build_table(source, target, links, PhraseSettings(), units="tuples"),
+    table = build_table(source, target, links, PhraseSettings(), units="tuples")
+    tuples = TupleModel.train(*as_tuples(source, target, links), bigrams)
+    model = LogLinearModel(
+        table,
         estimate(text(*["the most avant-garde european institution"] * 5), bigrams),
-        TupleModel.train(source, target, links, bigrams),
+        [TupleNgrams("tuples", tuples, table.source_vocabulary)],
+        branches=True,
     )
     rows = [
         Pattern(["NC", "AQ"], [1, 0], 5, 10, ""),
         Pattern(["NC", "AQ", "RG", "AQ"], [2, 3, 0, 1], 5, 10, ""),
     ]
     Patterns(rows, []).save(tmp_path / "patterns")
-    grapher = Grapher.load(GraphSettings(tags="fine"), None, tmp_path / "patterns", models.table)
+    grapher = Grapher(GraphSettings(tags="fine"), None, Patterns.load(tmp_path / "patterns"), table)
     reorderer = Reorderer(TextProcessor.verbatim())
     batch = Batch.read(reorderer.processor, ["la institución europea más vanguardista"])
     tags = text("dt0fs0 ncfs000 aq0fs0 rg aq0cs0")
@@ -141,9 +147,10 @@ def test_the_slides_example(tmp_path):
 
     # NC AQ adds no path, since "institución europea" is a tuple.
     assert sorted(map(order_of, paths(graphs.arcs.values))) == [(0, 1, 2, 3, 4), (0, 3, 4, 1, 2)]
-    decoder = Decoder(models, models.flat_weights(), SearchSettings(distortion_limit=0))
+    weights = model.features.named(model.features.start)
+    decoder = Decoder(model, weights, SearchSettings(distortion_limit=0))
     translator = Translator(reorderer, decoder)
-    (line,), (draft,) = translator.translate_graphs(batch, graphs)
+    (line,), (draft,) = translator.best_of(DecoderInput(batch, graphs))
     assert line == "the most avant-garde european institution"
     uses = grapher.patterns.uses(graphs.arcs.values["detour"], np.array(draft.detours))
     assert [line.split("\t")[3:5] for line in uses] == [
@@ -152,7 +159,7 @@ def test_the_slides_example(tmp_path):
         ["1", "1"],
     ]
     monotone = Grapher().graphs(reorderer, batch, None)
-    assert translator.translate_graphs(batch, monotone)[0] == [
+    assert translator.best_of(DecoderInput(batch, monotone))[0] == [
         "the european institution most avant-garde"
     ]
 

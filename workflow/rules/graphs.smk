@@ -45,7 +45,7 @@ rule train_tuples:
 rule train_target_tags:
     """Estimate the n-gram model of the target's tags or classes."""
     input:
-        corpus=made_by("prepare"),
+        text=made_by("prepare", "prepare_monolingual"),
         trees=made_by("parse", "merge_shards"),
         checks=build.checks,
     output:

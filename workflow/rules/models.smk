@@ -21,7 +21,7 @@ rule extract:
 
 
 rule train_lm:
-    """Estimate the target's language model."""
+    """Estimate a language model of the target."""
     input:
         texts=made_by("prepare", "prepare_monolingual"),
         checks=build.checks,

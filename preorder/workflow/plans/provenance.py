@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from preorder.config.schema import FurtherLanguageModel
 from preorder.config.study import Study
 from preorder.config.systems import System
 from preorder.corpus.reading import is_local
@@ -22,18 +23,17 @@ _ORDERS = {
 
 def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> dict[str, Any]:
     settings, rules = system.settings, {job.rule for job in upstream}
-    induces = "induce_classes" in rules or (
-        "target_tags" in system.models and not system.target_parser
-    )
     used = {
         "alignment": "align" in rules,
         "shards": "align" in rules and settings.shards > 1,
         "preordering": system.preorderer,
         PREORDERERS[system.preorderer].section if system.preorderer else "": True,
-        "classes": induces,
+        "classes": "induce_classes" in rules,
+        "target_classes": "target_tags" in system.models and not system.target_parser,
         system.graph or "": True,
         "phrases": True,
         "lm": not settings.lm.arpa,
+        "features": True,
         "tuning": True,
     }
     if system.units == "tuples":  # they come from the union of the two directions
@@ -52,6 +52,8 @@ def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> 
     if system.models:
         orders = {_ORDERS[model] for model in system.models}
         record["ngrams"] = settings.ngrams.model_dump(include=orders)
+    if further := settings.language_models:
+        record["language_models"] = {name: _language_model(lm) for name, lm in further.items()}
     return record | {name: _parser(parser) for name, parser in _parsers(system).items()}
 
 
@@ -61,6 +63,7 @@ def recorded_inputs(system: System, corpus: CorpusPlan) -> list[dict[str, str]]:
     corpora = [each for each in (*pair.train, pair.dev) if not each.holdout]
     names = [*settings.monolingual, settings.lm.arpa, settings.links]
     names.append(settings.trees if system.needs_parser else None)
+    names += [file for lm in settings.language_models.values() for file in (*lm.text, lm.arpa)]
     files = [
         *(file for each in corpora for file in corpus.given(each).files),
         *(Path(name).expanduser() for name in names if name),
@@ -72,6 +75,14 @@ def recorded_inputs(system: System, corpus: CorpusPlan) -> list[dict[str, str]]:
         if download.sha256:
             record.append({"name": download.file_name, "sha256": download.sha256.lower()})
     return record
+
+
+def _language_model(lm: FurtherLanguageModel) -> dict[str, Any]:
+    """Its files go by the names that they have among the inputs."""
+    if lm.arpa:
+        return {"arpa": Path(lm.arpa).name, "rescore": lm.rescore}
+    text = [Path(file).name for file in lm.text]
+    return lm.model_dump(mode="json", exclude={"arpa"}) | {"text": text}
 
 
 def _parsers(system: System) -> dict[str, ParserSettings]:

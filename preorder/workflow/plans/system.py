@@ -6,9 +6,13 @@ from itertools import product
 from typing import Any
 
 from preorder import __version__
+from preorder.classes.settings import ClassSettings
+from preorder.config.schema import FurtherLanguageModel
 from preorder.config.systems import System
 from preorder.decode.settings import SearchSettings
+from preorder.decode.stateless.registry import STATELESS
 from preorder.lm.settings import LanguageModelSettings
+from preorder.model.parts import LANGUAGE_MODEL, ngram_folder
 from preorder.reorder.registry import PREORDERERS
 from preorder.reorder.settings import GraphSettings
 from preorder.tune.settings import TunerSettings
@@ -46,28 +50,53 @@ class SystemPlan:
         return {**sides, "links": links, "order": self.order.orders}
 
     @cached_property
-    def models(self) -> dict[str, Made]:
-        """What the decoder reads."""
+    def table(self) -> Made:
         extracting = {**self.aligned, "units": self.system.units, "settings": self.settings.phrases}
-        table = self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
+        return self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
+
+    @cached_property
+    def ngrams(self) -> dict[str, Made]:
+        """Each n-gram model by the name of its feature."""
+        more = self.settings.monolingual
+        texts = [self.corpus.target, *([self.corpus.monolingual(more)] if more else [])]
         makers = {
             "tuples": self._tuples,
             "target_tags": self._target_tags,
             "source_tags": self._source_tags,
         }
-        further: dict[str, Made] = {name: makers[name]() for name in self.system.models}
-        return {"text": self.corpus.text, "table": table, "lm": self._lm(), **further}
+        return {
+            LANGUAGE_MODEL: self._lm(self.settings.lm, texts),
+            **{name: makers[name]() for name in self.system.models},
+            **{name: self._further_lm(lm) for name, lm in self.settings.language_models.items()},
+        }
+
+    @property
+    def models(self) -> dict[str, Made]:
+        """The decoder's parts, by their names in a model folder."""
+        ngrams = {ngram_folder(name): made for name, made in self.ngrams.items()}
+        return {"table": self.table, **ngrams}
+
+    @cached_property
+    def scoring(self) -> Options:
+        """What the decoder reads, as `ScoringParts`."""
+        return {
+            "table": self.table,
+            "ngrams": self.ngrams,
+            "rescored": [name for name, lm in self.settings.language_models.items() if lm.rescore],
+            "features": self.settings.features,
+            "branches": bool(self.system.graph),
+        }
 
     @cached_property
     def reorderer(self) -> Options:
-        """What takes a line to one order."""
+        """What takes a line to one order, as `ReorderingParts`."""
         parser = self.corpus.parser(self.settings.parser) if self.system.needs_parser else None
         name, preorderer = self.system.preorderer, self.order.preorderer
         return {"text": self.corpus.text, "name": name, "preorderer": preorderer, "parser": parser}
 
     @cached_property
     def grapher(self) -> Options:
-        """What takes it on to the decoder's input."""
+        """The rest of those, which take it on to the decoder's input."""
         lattice = self.settings.lattice if self.system.graph == "lattice" else None
         options: Options = {"graph": GraphSettings(lattice=lattice, tags=self.system.tags)}
         if self.system.tags == "classes":
@@ -76,7 +105,6 @@ class SystemPlan:
             finding = self._tagged(self.alignment.links(self.alignment.original, "union"))
             finding["settings"] = self.settings.patterns
             options["patterns"] = self._add("extract_patterns", self.corpus.stem, finding)
-            options["table"] = self.models["table"]
         return options
 
     def translation(self, test: str, limit: int, stack: int, run: int) -> Made:
@@ -88,7 +116,7 @@ class SystemPlan:
         }
         stem = f"{self.order.stem}-limit-{limit}-stack-{stack}-run-{run}"
         title = f"{self.title} {test}, limit {limit}, stack {stack}, run {run}"
-        uses = self.corpus.tokenizers("source")
+        uses = self.corpus.tokenizers("source") | self._stateless
         return self.graph.add("translate_set", stem, options, uses, title=title)
 
     def bundle(self) -> Made:
@@ -101,7 +129,7 @@ class SystemPlan:
             "inputs": recorded_inputs(self.system, self.corpus),
         }
         search = self._search(self.system.limits[0], self.settings.decoding.stack_sizes[0])
-        parts = self.models | self.reorderer | self.grapher
+        parts = {"reordering": self.reorderer | self.grapher, "scoring": self.scoring}
         options = {**parts, "tunings": tunings, "search": search, "provenance": provenance}
         return self.publish("bundle", "model", options)
 
@@ -119,7 +147,7 @@ class SystemPlan:
         options = {
             "gold": self.corpus.sets["gold"],
             "gold_links": given_file(f"{self.corpus.study.pair.gold}.align"),
-            **self.reorderer,
+            "reordering": self.reorderer,
             "source": self.corpus.source,
             "target": self.corpus.target,
             "order": self.order.orders,
@@ -144,13 +172,22 @@ class SystemPlan:
             uses |= Uses([PREORDERERS[self.system.preorderer].module])
         return uses | parsing(self.settings.parser) if self.system.needs_parser else uses
 
+    @property
+    def _stateless(self) -> Uses:
+        return Uses([STATELESS[name] for name in self.settings.features])
+
     def _graphs(self, name: str) -> Made:
-        options = {"sentences": self.corpus.sets[name], **self.reorderer, **self.grapher}
+        options = {
+            "sentences": self.corpus.sets[name],
+            "reordering": self.reorderer | self.grapher,
+            "table": self.table if self.system.graph == "patterns" else None,
+        }
         title, uses = f"{self.title} {name}", self._reordering
         return self.graph.add("reorder_set", self.order.stem, options, uses, title=title)
 
     def _decoding(self, name: str) -> Options:
-        return {"sentences": self.corpus.sets[name], "graphs": self.graphs(name), **self.models}
+        source = {"sentences": self.corpus.sets[name], "graphs": self.graphs(name)}
+        return {**source, "text": self.corpus.text, "scoring": self.scoring}
 
     def _tuning(self, limit: int, run: int) -> Made:
         tuning = self.settings.tuning
@@ -162,22 +199,28 @@ class SystemPlan:
         }
         stem = f"{self.order.stem}-limit-{limit}-run-{run}"
         title = f"{self.title}, limit {limit}, run {run}"
-        uses = self.corpus.tokenizers("source", "target")
+        uses = self.corpus.tokenizers("source", "target") | self._stateless
         return self.graph.add("tune", stem, options, uses, title=title, suffix=".json")
 
     def _search(self, limit: int, stack: int) -> SearchSettings:
         table_limit = self.settings.decoding.table_limit
         return SearchSettings(distortion_limit=limit, stack_size=stack, table_limit=table_limit)
 
-    def _lm(self) -> Made:
-        lm, language = self.settings.lm, self.corpus.languages.target
+    def _lm(self, lm: LanguageModelSettings, texts: list[Made]) -> Made:
+        language = self.corpus.languages.target
         if lm.arpa:
             file = given_file(lm.arpa)
             settings = Given(LanguageModelSettings(arpa=file.value), None, file.files)
             return self._add("train_lm", f"{language}-arpa", {"settings": settings})
-        more = self.settings.monolingual
-        texts = [self.corpus.target, *([self.corpus.monolingual(more)] if more else [])]
         return self._add("train_lm", f"{language}-{lm.order}", {"texts": texts, "settings": lm})
+
+    def _further_lm(self, lm: FurtherLanguageModel) -> Made:
+        text = self.corpus.monolingual(lm.text) if lm.text else self.corpus.target
+        settings = lm.within(LanguageModelSettings)
+        if not lm.classes:
+            return self._lm(settings, [text])
+        options = {"target": text, "settings": settings, "classes": ClassSettings(count=lm.classes)}
+        return self._add("train_target_tags", self.corpus.languages.target, options)
 
     def _tuples(self) -> Made:
         settings = LanguageModelSettings(order=self.settings.ngrams.tuple_order)
@@ -191,7 +234,7 @@ class SystemPlan:
         if self.system.target_parser:
             options |= self.corpus.trees(self.settings, "target")
         else:
-            options["classes"] = self.settings.classes
+            options["classes"] = self.settings.target_classes
         return self._add("train_target_tags", self.corpus.languages.target, options)
 
     def _source_tags(self) -> Made:

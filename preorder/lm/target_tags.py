@@ -12,7 +12,7 @@ from preorder.lm.estimate import estimate
 from preorder.lm.model import LanguageModel
 from preorder.lm.settings import LanguageModelSettings
 
-_KIND = "target-tag model"
+KIND = "target-tag model"
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class TargetTagModel:
         return ids[np.append(self.classes.of(words), self.classes.classes[-1])]
 
     def save(self, path: Path) -> None:
-        with storage.new_folder(path, _KIND) as folder:
+        with storage.new_folder(path, KIND) as folder:
             self.lm.save(folder / "lm")
             self.classes.save(folder / "classes")
 
     @staticmethod
     def load(path: Path) -> "TargetTagModel":
-        storage.load(path, _KIND)
+        storage.load(path, KIND)
         return TargetTagModel(LanguageModel.load(path / "lm"), WordClasses.load(path / "classes"))

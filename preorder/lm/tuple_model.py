@@ -8,13 +8,10 @@ import numpy as np
 
 from preorder.core import storage
 from preorder.core.key_table import claim_slots, empty_table
-from preorder.core.ragged import Ragged
-from preorder.core.text import Text, Vocabulary
+from preorder.core.text import Text
 from preorder.lm.estimate import estimate
 from preorder.lm.model import UNKNOWN_WORD, LanguageModel
 from preorder.lm.settings import LanguageModelSettings
-from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.tuples import find_tuples, spell_tuples
 
 _KIND = "tuple model"
 
@@ -40,13 +37,11 @@ class TupleModel:
 
     @staticmethod
     def train(
-        source: Text, target: Text, links: Ragged, settings: LanguageModelSettings, threads: int = 1
+        tuples: Text, keys: np.ndarray, settings: LanguageModelSettings, threads: int = 1
     ) -> "TupleModel":
-        tuples = find_tuples(AlignedCorpus(source.sentences, target.sentences, links))
-        keys, firsts, numbers = np.unique(tuples.values["key"], True, True)
-        names = list(spell_tuples(tuples.values[firsts], source, target))
-        text = Text(tuples.with_values(numbers), Vocabulary(names)).respell(names)
-        lm = estimate(text, settings, threads)
+        """`keys` has the key of each word of the text's vocabulary. Two may be spelt alike."""
+        names = tuples.vocabulary.words
+        lm = estimate(tuples.respell(names), settings, threads)
         return TupleModel(lm, TupleIds.of(keys, lm.encode(names)))
 
     def save(self, path: Path) -> None:

@@ -1,0 +1,111 @@
+"""A log-linear model without its weights: where options come from, and all that scores them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from preorder.core.ragged import Ragged
+from preorder.core.text import Vocabulary
+from preorder.decode.features import Feature, FeatureList
+from preorder.decode.inputs import ARC_FEATURES, Inputs
+from preorder.decode.options import Unscored
+from preorder.decode.pairs import PhrasePairs
+from preorder.decode.records import NONE, ORIENTATION_SCORES
+from preorder.decode.rescoring import Rescorer
+from preorder.decode.settings import PENALTIES
+from preorder.decode.sources.copying import Copying
+from preorder.decode.sources.interface import Matches, OptionSource
+from preorder.decode.sources.table import TableSource
+from preorder.decode.stateless.interface import load_stateless
+from preorder.decode.streams import NgramModel, OptionNgrams, SourceTagNgrams, WordNgrams
+from preorder.lm.model import LanguageModel
+from preorder.phrases.table import PhraseTable
+
+REORDERING = Feature("reordering", (0.3,) * ORIENTATION_SCORES)
+DISTORTION = Feature("distortion", (0.3,))
+
+# An n-gram translation system has no phrase probabilities, orientations or phrase penalty.
+_TUPLE_SYSTEM_STARTS: dict[str, tuple[float | None, ...]] = {
+    "translation": (None, 0.6, None, 0.4),
+    "reordering": (None,) * ORIENTATION_SCORES,
+    "tuples": (0.5,),
+    "target_tags": (0.3,),
+    "word_penalty": (-2.3,),
+    "phrase_penalty": (None,),
+}
+
+
+class LogLinearModel:
+    def __init__(
+        self,
+        table: PhraseTable,
+        lm: LanguageModel,
+        ngrams: Sequence[NgramModel] = (),
+        *,
+        sources: Sequence[OptionSource] = (),
+        stateless: Sequence[str] = PENALTIES,
+        rescorers: Sequence[Rescorer] = (),
+        branches: bool = False,
+    ) -> None:
+        """`ngrams` follow the language model, and `sources` the table, whose kind of orientations
+        they share. With `branches`, the path through an input graph is scored too."""
+        self.table, self.lm, self.rescorers = table, lm, rescorers
+        offering, copying = [TableSource(table), *sources], Copying()
+        self.sources: list[OptionSource] = [*offering, copying]
+        ngrams = [WordNgrams("language_model", lm, 0.5), *ngrams]
+        self.option_ngrams = [each for each in ngrams if isinstance(each, OptionNgrams)]
+        self.arc_ngrams = [each for each in ngrams if isinstance(each, SourceTagNgrams)]
+        self._stateless = list(map(load_stateless, stateless))
+        self.arc_features = ARC_FEATURES if branches else ()
+
+        features = [
+            *(feature for source in offering for feature in source.features),
+            REORDERING,
+            DISTORTION,
+            *(each.feature for each in ngrams),
+            *(each.feature for each in self._stateless),
+            *copying.features,
+            *self.arc_features,
+            *(each.feature for each in rescorers),
+        ]
+        starts = _TUPLE_SYSTEM_STARTS if table.units == "tuples" else {}
+        self.features = FeatureList(
+            each.starting_at(*starts[each.name]) if each.name in starts else each
+            for each in features
+        )
+        self.option_features = FeatureList(
+            [
+                *(feature for source in self.sources for feature in source.features),
+                *(each.feature for each in self._stateless),
+            ]
+        )
+        """Those whose values an option carries in its row."""
+        self.vocabulary, self._word_ids = _joint_vocabulary(self.sources)
+
+    def candidates(self, number: int, inputs: Inputs, matches: Matches) -> Unscored:
+        """Those of the source with this number, each with its row of values and its tokens."""
+        source = self.sources[number]
+        candidates = source.candidates(inputs, matches)
+        words = candidates.words.with_values(self._word_ids[number][candidates.words.values])
+        pairs = PhrasePairs(
+            inputs, matches.paths, candidates.offsets, words, candidates.links, self.vocabulary
+        )
+        columns = self.option_features.columns
+        values = np.zeros((len(pairs), self.option_features.width), np.float32)
+        values[:, columns(*source.features)] = candidates.values
+        for feature, values_of in self._stateless:
+            values[:, columns(feature)] = np.reshape(values_of(pairs), (len(pairs), feature.width))
+        tokens = Ragged.concatenate([ngrams.tokens(pairs) for ngrams in self.option_ngrams])
+        return Unscored(
+            candidates.offsets, words, candidates.links, values, candidates.orientations, tokens
+        )
+
+
+def _joint_vocabulary(sources: list[OptionSource]) -> tuple[Vocabulary, list[np.ndarray]]:
+    """The first source's target words, then those that the others add, and each one's ids there.
+
+    The ids end with NONE, so that a copy stays a copy.
+    """
+    joint: dict[str, int] = {}
+    ids = [[joint.setdefault(x, len(joint)) for x in each.vocabulary.words] for each in sources]
+    return Vocabulary(joint), [np.array([*each, NONE], np.int32) for each in ids]

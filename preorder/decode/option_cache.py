@@ -1,0 +1,89 @@
+"""Collecting the options of each source, and keeping them for the phrases that recur."""
+
+import numpy as np
+
+from preorder.core.ragged import Ragged
+from preorder.decode.inputs import Inputs
+from preorder.decode.log_linear import LogLinearModel
+from preorder.decode.options import keep_best, new_options, score_options
+from preorder.decode.records import NONE, Matched, Options, Parameters
+from preorder.decode.sources.interface import Matches
+
+CAPACITY = 1 << 17  # options; with more, the cache is emptied before the next sentences
+DIRECTORY_SIZE = 1 << 15  # phrases of each source; one takes the place of another with its hash
+
+_SLOTS_PER_OPTION = 8  # a guess, to start with
+_LISTING = np.dtype([("key", "i8"), ("range", "2i8")])
+
+
+class OptionCache:
+    """For one thread at a time."""
+
+    def __init__(self, model: LogLinearModel, parameters: Parameters, table_limit: int) -> None:
+        self._model, self._parameters, self._table_limit = model, parameters, table_limit
+        self.options = new_options(parameters, 2 * CAPACITY, 2 * CAPACITY * _SLOTS_PER_OPTION)
+        self._used = np.zeros(2, np.int64)  # rows and slots
+        self._directories = np.empty((len(model.sources), DIRECTORY_SIZE), _LISTING)
+        self._forget()
+
+    def match(self, inputs: Inputs) -> Matched:
+        """The result refers to `options` as they are until the next call."""
+        if self._used[0] > CAPACITY:
+            self._forget()
+        translated = np.zeros(len(inputs.arc_words), np.bool_)
+        paths, ranges = [], []
+        for number, source in enumerate(self._model.sources):
+            matches = source.match(inputs, translated)
+            found = self._look_up(number, inputs, matches)
+            one_word = (matches.paths.lengths == 1) & (found[:, 0] < found[:, 1])
+            translated[matches.paths.values[matches.paths.offsets[:-1][one_word]]] = True
+            paths.append(matches.paths)
+            ranges.append(found)
+        tokens = [ngrams.arc_tokens(inputs) for ngrams in self._model.arc_ngrams]
+        return Matched(
+            inputs.text.sentences,
+            inputs.graphs.arcs,
+            inputs.arc_values,
+            np.array(tokens, np.int32).reshape(len(tokens), len(translated)),
+            Ragged.concatenate(paths),
+            np.concatenate(ranges),
+        )
+
+    def _forget(self) -> None:
+        self._used[:], self._directories["key"] = 0, NONE
+
+    def _look_up(self, source: int, inputs: Inputs, matches: Matches) -> np.ndarray:
+        """The first and the stop of each match's options."""
+        if matches.keys is None:
+            return self._add(source, inputs, matches)
+        keys, firsts, places = np.unique(matches.keys, return_index=True, return_inverse=True)
+        directory, hashes = self._directories[source], keys % DIRECTORY_SIZE
+        listings = directory[hashes]
+        new = np.flatnonzero(listings["key"] != keys)
+        unlisted = Matches(matches.paths.take(firsts[new]), keys[new])
+        listings["key"], listings["range"][new] = keys, self._add(source, inputs, unlisted)
+        directory[hashes] = listings
+        return listings["range"][places]
+
+    def _add(self, source: int, inputs: Inputs, matches: Matches) -> np.ndarray:
+        if matches.paths.row_count == 0:
+            return np.empty((0, 2), np.int64)
+        candidates = self._model.candidates(source, inputs, matches)
+        scored = score_options(self._parameters, candidates)
+        self._make_room(scored)
+        counts = np.diff(candidates.offsets)
+        if self._table_limit:
+            counts = np.minimum(counts, self._table_limit)
+        stops = self._used[0] + counts.cumsum()
+        best = np.empty(counts.max(), np.int64)
+        keep_best(scored, candidates.offsets, best, self.options, self._used)
+        return np.column_stack([stops - counts, stops])
+
+    def _make_room(self, more: Options) -> None:
+        old, (rows, slots) = self.options, self._used.tolist()
+        all_rows, all_slots = rows + len(more.records), slots + len(more.words)
+        if all_rows > len(old.records) or all_slots > len(old.words):
+            new = self.options = new_options(self._parameters, 2 * all_rows, 2 * all_slots)
+            new.records[:rows], new.values[:rows] = old.records[:rows], old.values[:rows]
+            new.orientations[:rows] = old.orientations[:rows]
+            new.words[:slots], new.tokens[:, :slots] = old.words[:slots], old.tokens[:, :slots]

@@ -1,0 +1,1 @@
+"""Where translation options come from: a module for each source."""

@@ -1,0 +1,1 @@
+"""Features that depend on a phrase pair alone: a module for each."""

@@ -1,0 +1,52 @@
+"""From a system's stored parts to the decoder's log-linear model."""
+
+from pathlib import Path
+
+from preorder.core import storage
+from preorder.core.errors import PreorderError
+from preorder.decode.log_linear import LogLinearModel
+from preorder.decode.rescoring import NgramRescorer
+from preorder.decode.streams import (
+    ClassNgrams,
+    NgramModel,
+    SourceTagNgrams,
+    TupleNgrams,
+    WordNgrams,
+)
+from preorder.lm import target_tags
+from preorder.lm.model import LanguageModel
+from preorder.lm.tuple_model import TupleModel
+from preorder.model.parts import LANGUAGE_MODEL, NAMED_NGRAMS, SOURCE_TAGS, TUPLES, ScoringParts
+from preorder.phrases.table import PhraseTable
+
+
+def load_log_linear(parts: ScoringParts) -> LogLinearModel:
+    if LANGUAGE_MODEL not in parts.ngrams:
+        raise PreorderError(f"one of the n-gram models must be named `{LANGUAGE_MODEL}`")
+    table, lm = PhraseTable.load(parts.table), LanguageModel.load(parts.ngrams[LANGUAGE_MODEL])
+    further = sorted(parts.ngrams.keys() - {LANGUAGE_MODEL, *NAMED_NGRAMS})
+    if unknown := set(parts.rescored).difference(further):
+        raise PreorderError(f"`{min(unknown)}` cannot rescore: it is no further language model")
+    names = [name for name in (*NAMED_NGRAMS, *further) if name in parts.ngrams]
+    return LogLinearModel(
+        table,
+        lm,
+        [_ngrams(name, parts.ngrams[name], table) for name in names if name not in parts.rescored],
+        stateless=parts.features,
+        rescorers=[NgramRescorer(_of_words(name, parts.ngrams[name])) for name in parts.rescored],
+        branches=parts.branches,
+    )
+
+
+def _ngrams(name: str, path: Path, table: PhraseTable) -> NgramModel:
+    if name == TUPLES:
+        return TupleNgrams(name, TupleModel.load(path), table.source_vocabulary)
+    if name == SOURCE_TAGS:
+        return SourceTagNgrams(name, LanguageModel.load(path))
+    return _of_words(name, path)
+
+
+def _of_words(name: str, path: Path) -> WordNgrams:
+    if storage.kind_of(path) == target_tags.KIND:
+        return ClassNgrams(name, target_tags.TargetTagModel.load(path))
+    return WordNgrams(name, LanguageModel.load(path))
