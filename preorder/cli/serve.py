@@ -16,6 +16,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 5000,
     glossary: Path | None = None,
+    glossary_encoding: str = "utf-8",
     stack_size: int | None = None,
 ) -> None:
     """Serve models through LibreTranslate's /translate and /languages, with a page to try them.
@@ -35,6 +36,8 @@ def serve(
         The port to listen on.
     glossary
         A file of terms whose translation is forced, for a single model.
+    glossary_encoding
+        The encoding of a TSV or CSV glossary: utf-16 for a spreadsheet's "Unicode text".
     stack_size
         Hypotheses kept for each number of translated words. Smaller is faster.
     """
@@ -48,7 +51,13 @@ def serve(
 
     # Requests run side by side, each on a thread of its own.
     translators = [
-        Translator.load(model, stack_size=stack_size, glossary=glossary, threads=1)
+        Translator.load(
+            model,
+            stack_size=stack_size,
+            glossary=glossary,
+            glossary_encoding=glossary_encoding,
+            threads=1,
+        )
         for model in models
     ]
     for translator in translators:

@@ -20,6 +20,7 @@ def translate(
     stack_size: int | None = None,
     nbest: int | None = None,
     glossary: Path | None = None,
+    glossary_encoding: str = "utf-8",
     po: Path | None = None,
     pretokenized: bool = False,
     encoding: str = "utf-8",
@@ -44,7 +45,9 @@ def translate(
     nbest
         Write this many distinct translations of each line, in Moses's n-best format.
     glossary
-        A file of terms whose translation is forced: a term, a tab and its translation a line.
+        A file of terms whose translation is forced: TSV, CSV, XLSX or TBX.
+    glossary_encoding
+        The encoding of a TSV or CSV glossary: utf-16 for a spreadsheet's "Unicode text".
     po
         In place of reading standard input, write this gettext catalog with its empty entries
         translated and marked fuzzy.
@@ -62,6 +65,7 @@ def translate(
         distortion_limit=distortion_limit,
         stack_size=stack_size,
         glossary=glossary,
+        glossary_encoding=glossary_encoding,
         threads=threads,
     )
     if po:

@@ -33,10 +33,9 @@ class Glossary:
         self._lengths = sorted(set(map(len, self._translations)), reverse=True)
 
     @staticmethod
-    def read(path: Path, processor: TextProcessor) -> "Glossary":
-        """From lines of a term, a tab and its translation."""
+    def read(path: Path, processor: TextProcessor, encoding: str = "utf-8") -> "Glossary":
         languages = Languages(processor.source_language, processor.target_language)
-        terms = read_terms(path, languages)
+        terms = read_terms(path, languages, encoding)
         try:
             return Glossary(terms, processor)
         except PreorderError as error:

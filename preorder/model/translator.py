@@ -45,12 +45,13 @@ class Translator:
         distortion_limit: int | None = None,
         stack_size: int | None = None,
         glossary: Mapping[str, str] | str | PathLike[str] | None = None,
+        glossary_encoding: str = "utf-8",
         threads: int | None = None,
     ) -> "Translator":
         """Open a model folder, by default with its own search settings and all CPUs.
 
         The weights are those tuned for the nearest distortion limit. A glossary maps terms to the
-        translations that they must get, or names a tab-separated file of the two.
+        translations that they must get, or names a TSV, CSV, XLSX or TBX file of them.
         """
         path = checked_path("the model", path)
         stored = folder.ModelFolder.open(path)
@@ -72,9 +73,8 @@ class Translator:
         if isinstance(glossary, Mapping):
             terms = Glossary(glossary.items(), reorderer.processor)
         elif glossary:
-            terms = Glossary.read(
-                checked_path("a glossary that is no mapping", glossary), reorderer.processor
-            )
+            file = checked_path("a glossary that is no mapping", glossary)
+            terms = Glossary.read(file, reorderer.processor, glossary_encoding)
         return Translator(reorderer, decoder, grapher, terms)
 
     def __reduce__(self) -> tuple[Any, ...]:
