@@ -25,7 +25,6 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
-      - polib==1.2.0
       - pooch==1.9.0
       - psutil==7.2.2
       - pycld2==0.42

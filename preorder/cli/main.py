@@ -18,7 +18,7 @@ from preorder.workflow.locations import RECIPE_VARIABLE
 
 _COMMANDS = {
     "init": ("project:init", "Start a project: a config and a Snakefile."),
-    "translate": ("translate:translate", "Translate standard input, line by line."),
+    "translate": ("translate:translate", "Translate standard input, or a whole file."),
     "reorder": ("translate:reorder", "Put standard input in the target language's word order."),
     "explain": ("explain:explain", "Show how a sentence is reordered and translated."),
     "serve": ("serve:serve", "Serve models through LibreTranslate's API and a page."),

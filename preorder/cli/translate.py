@@ -1,15 +1,24 @@
 """`preorder translate` and `preorder reorder`."""
 
+import logging
+import sys
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from preorder.cli.streams import input_batches, print_lines
 from preorder.core.errors import PreorderError
-from preorder.model.catalogs import fill_catalog
+from preorder.core.files import open_bytes
+from preorder.corpus.languages import Languages
+from preorder.documents.filling import translate_file
+from preorder.documents.saving import save
 from preorder.model.moses import nbest_line
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
 
 _NBEST_ENTRIES_PER_BATCH = 20_000
+_log = logging.getLogger(__name__)
 
 
 def translate(
@@ -21,17 +30,18 @@ def translate(
     nbest: int | None = None,
     glossary: Path | None = None,
     glossary_encoding: str = "utf-8",
-    po: Path | None = None,
+    file: Annotated[Path | None, Parameter(alias="--po")] = None,
+    output: Path | None = None,
     pretokenized: bool = False,
     encoding: str = "utf-8",
     threads: int | None = None,
 ) -> None:
-    """Translate standard input, writing one line for each line read.
+    """Translate standard input, writing one line for each line read, or a whole file.
 
     ```
     echo 'The file was not found.' | preorder translate results/en-ja/neural/model
     preorder translate results/en-ja/neural/model --nbest 10 < text.en > text.nbest
-    preorder translate results/en-ja/neural/model --glossary terms.tsv --po ja.po > filled.po
+    preorder translate results/en-ja/neural/model --glossary terms.tsv --file ja.po --output ja.po
     ```
 
     Parameters
@@ -48,18 +58,22 @@ def translate(
         A file of terms whose translation is forced: TSV, CSV, XLSX or TBX.
     glossary_encoding
         The encoding of a TSV or CSV glossary: utf-16 for a spreadsheet's "Unicode text".
-    po
-        In place of reading standard input, write this gettext catalog with its empty entries
-        translated and marked fuzzy.
+    file
+        In place of standard input: a PO, POT, XLIFF or Qt TS file, whose empty entries are filled
+        and marked for review, or an Android, JSON, .properties or HTML file to translate.
+    output
+        Where to write the translated file, which may be its own place. By default, standard output.
     pretokenized
         Split the input at white space only, and leave the output as tokens.
     encoding
-        The encoding of the input. The output is UTF-8.
+        The encoding of standard input. Its translation is UTF-8.
     threads
         The most threads to use; all CPUs by default.
     """
-    if po and nbest is not None:
-        raise PreorderError("a catalog holds one translation of a message: drop --nbest or --po")
+    if file and nbest is not None:
+        raise PreorderError("a file holds one translation of a message: drop --nbest or --file")
+    if output and not file:
+        raise PreorderError("--output goes with --file: redirect the translation of standard input")
     translator = Translator.load(
         model,
         distortion_limit=distortion_limit,
@@ -68,14 +82,28 @@ def translate(
         glossary_encoding=glossary_encoding,
         threads=threads,
     )
-    if po:
-        language = translator.reorderer.processor.target_language
-        print_lines([fill_catalog(po, language, translator.translate).removesuffix("\n")])
+    if file:
+        _write_file(translator, file, output)
     elif nbest is not None:
         _print_nbest(translator, nbest, pretokenized, encoding)
     else:
         for lines in input_batches(encoding):
             print_lines(translator.translate(lines, pretokenized))
+
+
+def _write_file(translator: Translator, file: Path, output: Path | None) -> None:
+    with open_bytes(file) as stream:
+        content = stream.read()
+    processor = translator.reorderer.processor
+    languages = Languages(processor.source_language, processor.target_language)
+    filled = translate_file(str(file), content, translator.translate_messages, languages)
+    if output:
+        save(output, filled.content)
+    else:
+        sys.stdout.buffer.write(filled.content)
+    for note in filled.left:
+        _log.warning("%s, %s", file, note)
+    _log.info("%s: %d translated, %d left untranslated", file, filled.translated, len(filled.left))
 
 
 def _print_nbest(translator: Translator, count: int, pretokenized: bool, encoding: str) -> None:

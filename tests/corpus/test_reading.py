@@ -49,8 +49,8 @@ msgstr ""
 #~ msgstr "viejo"
 """
 PO_PAIRS = [
-    ("%d dog", "%d perro"),
-    ("%d dogs", "%d perros"),
+    ("1 dog", "1 perro"),
+    ("2 dogs", "2 perros"),
     ("a café", "un café"),
     ("more", "más"),
     ("one line", "una línea"),
@@ -136,7 +136,7 @@ def test_catalog_folder(tmp_path):
         ("a.tmx", "<tmx>\n<tu></tmx>", r"a\.tmx, line 2: not valid XML"),
         ("a.tmx", TMX.format("utf-8").replace("en", "fr").replace("frcod", "encod"), "no unit"),
         ("a.tmx.gz", gzip.compress(TMX.format("utf-8").encode())[:-20], "cannot read"),
-        ("a.po", PO + "nonsense\n", r"a\.po is not a valid .*line 26"),
+        ("a.po", PO + "nonsense\n", r"a\.po, line 26: not a valid"),
         ("a.po", PO.encode("latin-1"), "not in the charset"),
         ("a.po", PO.replace("Language: es", "Language: de"), "has `Language: de`"),
         ("a.mo", polib.pofile(PO).to_binary()[:40], "not a valid gettext"),

@@ -5,7 +5,6 @@ import polib
 import pytest
 
 from preorder import PreorderError, Translator
-from preorder.model.catalogs import fill_catalog
 from tests.commands import preorder
 
 CATALOG = r"""
@@ -73,10 +72,11 @@ def test_an_ambiguous_glossary_is_refused(model, tmp_path, text, message):
 
 def test_empty_entries_are_filled_and_marked_fuzzy(model, catalog, tmp_path):
     (tmp_path / "terms.tsv").write_text("\ufeffsource\ttarget\r\nking\tousama\r\n")
-    filled = preorder(
-        "translate", model, "--po", catalog, "--glossary", tmp_path / "terms.tsv"
-    ).stdout
-    done, lines, plural, gone = polib.pofile(filled)
+    catalog.chmod(0o640)
+    options = ["--output", catalog, "--glossary", tmp_path / "terms.tsv"]
+    assert "2 translated, 0 left" in preorder("translate", model, "--po", catalog, *options).stderr
+    assert catalog.stat().st_mode & 0o777 == 0o640
+    done, lines, plural, gone = polib.pofile(str(catalog))
     assert (done.msgstr, done.fuzzy, done.comment, gone.msgstr) == (
         "Déjà",
         False,
@@ -89,10 +89,12 @@ def test_empty_entries_are_filled_and_marked_fuzzy(model, catalog, tmp_path):
 
     if not shutil.which("msgfmt"):
         pytest.skip("checking the catalog needs gettext's msgfmt")
-    command = ["msgfmt", "--check", "--use-fuzzy", "--output-file", tmp_path / "xx.mo", "-"]
-    assert subprocess.run(command, input=filled.encode(), check=False).returncode == 0
+    command = ["msgfmt", "--check", "--use-fuzzy", "--output-file", tmp_path / "xx.mo", catalog]
+    assert subprocess.run(command, check=False).returncode == 0
 
 
-def test_a_catalog_of_another_language_is_refused(catalog):
-    with pytest.raises(PreorderError, match="`Language: xx`, but the model writes ja"):
-        fill_catalog(catalog, "ja", list)
+def test_a_file_goes_to_standard_output_by_default(model, tmp_path):
+    (tmp_path / "a.json").write_text('{"dog": "The dog sees the cat."}')
+    printed = preorder("translate", model, "--file", tmp_path / "a.json").stdout
+    (wanted,) = Translator.load(model).translate(["The dog sees the cat."])
+    assert printed == f'{{"dog": "{wanted}"}}'

@@ -1,23 +1,33 @@
-"""Gettext catalogs, as .po or .mo files."""
+"""Gettext catalogs as a corpus: a .po or .mo file, or a folder of them."""
 
-import re
-import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import polib
+from typing import NamedTuple
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
+from preorder.corpus.formats.mo import parse_mo
 from preorder.corpus.formats.opening import format_suffix, uncompressed, visible_files
+from preorder.corpus.formats.paragraphs import lines_of
+from preorder.corpus.formats.plurals import Form, gettext_forms, gettext_rule
+from preorder.corpus.formats.po import Catalog, Entry, parse_po
 from preorder.corpus.formats.registry import GETTEXT
-from preorder.corpus.languages import Languages, base_language, best_match
+from preorder.corpus.languages import Languages, base_language, best_match, same_language
+from preorder.messages.counts import with_count
 
 CATALOG_SUFFIXES = GETTEXT.suffixes
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
+_DEFAULT_RULE = "nplurals=2; plural=n != 1;"
+_Domain = tuple[Path, str]  # the folder of a program's languages, and its catalogs' name
+
+
+class _Finished(NamedTuple):
+    entry: Entry
+    forms: Sequence[Form]  # of its translations, if it is a plural and they are known
+
+    @property
+    def key(self) -> tuple[str | None, str]:
+        return self.entry.context, self.entry.source
 
 
 def read_catalogs(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
@@ -27,37 +37,52 @@ def read_catalogs(path: Path, languages: Languages) -> Iterator[tuple[str, str]]
 
 def _read_file(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are the source, unless the header says that the translations are."""
-    catalog = parse_catalog(path)
-    declared = catalog.metadata.get("Language", "")
-    source, target = (base_language(code) == base_language(declared) for code in languages)
+    catalog = _parse(path)
+    declared = catalog.declared("Language")
+    source, target = (same_language(code, declared) for code in languages)
     if declared and not source and not target:
         raise PreorderError(
             f"{path} has `Language: {declared}`, but the pair is {'-'.join(languages)}"
         )
-    for original, translation in _messages(catalog):
-        yield (translation, original) if source and not target else (original, translation)
+    step = -1 if source and not target else 1
+    for message in _finished(catalog, declared or languages.target):
+        yield from lines_of(_pairs(message), step)
 
 
 def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are English. Two other languages are paired through them."""
     source, target = (
-        [pair for file in catalogs_in(folder, language) for pair in _messages(parse_catalog(file))]
+        [
+            (domain, message)
+            for file, domain in _domains(folder, language).items()
+            for message in _finished(_parse(file), language)
+        ]
         for language in languages
     )
-    if _is_message_language(languages.source):
-        yield from target
-    elif _is_message_language(languages.target):
-        yield from ((translation, original) for original, translation in source)
-    else:
-        targets = dict(target)
-        yield from ((text, targets[original]) for original, text in source if original in targets)
+    if _is_message_language(languages.source) or _is_message_language(languages.target):
+        step = 1 if _is_message_language(languages.source) else -1
+        yield from lines_of((pair for _, each in source + target for pair in _pairs(each)), step)
+        return
+    source, target = (
+        [(domain, part) for domain, message in side for part in _paragraphs(message)]
+        for side in (source, target)
+    )
+    anywhere = {message.key: message for _, message in target}
+    at_home = {(domain, message.key): message for domain, message in target}
+    for domain, message in source:
+        if other := at_home.get((domain, message.key)) or anywhere.get(message.key):
+            yield from lines_of(_pairs_between(message, other))
 
 
 def catalogs_in(folder: Path, language: str) -> list[Path]:
     """Find `ja/LC_MESSAGES/name.po`, `ja/name.po` and `ja.po`; a .po file hides its .mo file."""
+    return list(_domains(folder, language))
+
+
+def _domains(folder: Path, language: str) -> dict[Path, _Domain]:
     if _is_message_language(language):
-        return []
-    domains: dict[tuple[Path, str], dict[str, Path]] = defaultdict(dict)
+        return {}
+    domains: dict[_Domain, dict[str, Path]] = defaultdict(dict)
     for file in sorted(visible_files(folder), key=format_suffix):
         if format_suffix(file) in CATALOG_SUFFIXES:
             name = uncompressed(file).stem
@@ -66,57 +91,73 @@ def catalogs_in(folder: Path, language: str) -> list[Path]:
                 domains[home.parent, name][home.absolute().name] = file
             elif home == file.parent:
                 domains[home, ""][name] = file
-    matches = ((files, best_match(language, files, folder)) for files in domains.values())
-    catalogs = sorted(files[locale] for files, locale in matches if locale)
+    catalogs = {
+        files[locale]: domain
+        for domain, files in domains.items()
+        if (locale := best_match(language, files, folder))
+    }
     if not catalogs:
         raise PreorderError(
             f"{folder} has no catalog for {language}, such as {language}/LC_MESSAGES/name.po "
             f"or {language}.po"
         )
-    return catalogs
+    return dict(sorted(catalogs.items()))
 
 
 def _is_message_language(language: str) -> bool:
     return base_language(language) == "en"
 
 
-def parse_catalog(path: Path) -> polib.POFile | polib.MOFile:
+def _parse(path: Path) -> Catalog:
     with open_bytes(path) as stream:
         content = stream.read()
-    parse = polib.pofile if format_suffix(path) == ".po" else polib.mofile
-    with TemporaryDirectory() as scratch:  # polib finds the declared encoding only in a plain file
-        plain = Path(scratch, "catalog")
-        plain.write_bytes(content)
-        try:
-            return parse(str(plain))
-        except UnicodeError as error:
-            raise PreorderError(
-                f"{path} is not in the charset that its header declares: save it as UTF-8, with "
-                "`charset=UTF-8`"
-            ) from error
-        except (OSError, ValueError, IndexError, struct.error) as error:
-            reason = str(error).replace(f"{plain} ", "")
-            raise PreorderError(f"{path} is not a valid gettext catalog: {reason}") from error
+    return parse_po(content, path)[1] if format_suffix(path) == ".po" else parse_mo(content, path)
 
 
-def _messages(catalog: polib.POFile | polib.MOFile) -> Iterator[tuple[str, str]]:
-    """Finished translations, each on one line, by paragraph where the two sides agree."""
-    for entry in catalog:
-        if entry.obsolete or "fuzzy" in getattr(entry, "flags", ()) or entry.msgid in _CREDITS:
-            continue
-        for message in _forms(entry):
-            originals, translations = (_PARAGRAPH_BREAK.split(text.strip()) for text in message)
-            aligned = len(originals) == len(translations)
-            for pair in zip(originals, translations, strict=True) if aligned else [message]:
-                original, translation = (" ".join(text.split()) for text in pair)
-                if original and translation:
-                    yield original, translation
+def _finished(catalog: Catalog, language: str) -> Iterator[_Finished]:
+    declared = catalog.declared("Plural-Forms")
+    rules = [declared] if gettext_forms(declared) else [_DEFAULT_RULE, gettext_rule(language)]
+    by_size = {len(forms): forms for forms in map(gettext_forms, rules)}
+    for entry in catalog.entries:
+        if entry.is_message and "fuzzy" not in entry.flags and any(entry.translations):
+            yield _Finished(entry, by_size.get(len(entry.translations), ()))
 
 
-def _forms(entry: polib.POEntry | polib.MOEntry) -> list[tuple[str, str]]:
-    forms = [form for _, form in sorted(entry.msgstr_plural.items())]
-    if not forms:
-        return [(entry.msgid, entry.msgstr)]
-    plural = (entry.msgid_plural, forms[-1])
-    # With more than two forms, the first need not be the singular: in Arabic it is for zero.
-    return [(entry.msgid, forms[0]), plural] if len(forms) <= 2 else [plural]
+def _pairs(message: _Finished) -> Iterator[tuple[str, str]]:
+    """A pair for each form, whose number tells it from the others."""
+    entry, forms = message
+    if entry.plural is None:
+        yield entry.source, entry.translations[0]
+    elif not forms:
+        # With more than two forms, the first need not be the singular: in Arabic it is for zero.
+        if len(entry.translations) <= 2:
+            yield entry.source, entry.translations[0]
+        yield entry.plural, entry.translations[-1]
+    else:
+        for form, translation in zip(forms, entry.translations, strict=True):
+            # A language's only form translates the plural as well.
+            for each in [form, Form((2,))] if len(forms) == 1 else [form]:
+                if each.numbers:
+                    source, count = each.wording(entry.source, entry.plural, translation)
+                    yield with_count(source, translation, count)
+
+
+def _paragraphs(message: _Finished) -> list[_Finished]:
+    if message.entry.plural is not None:
+        return [message]
+    return [
+        _Finished(Entry(message.entry.context, original, None, [translation]), ())
+        for original, translation in lines_of(_pairs(message))
+    ]
+
+
+def _pairs_between(source: _Finished, target: _Finished) -> Iterator[tuple[str, str]]:
+    """Plural forms are paired by a number that takes both."""
+    sources, targets = source.entry.translations, target.entry.translations
+    if source.forms and target.forms and source.entry.plural and target.entry.plural:
+        for form, text in zip(source.forms, sources, strict=True):
+            for other, translation in zip(target.forms, targets, strict=True):
+                if shared := [number for number in form.numbers if number in other.numbers]:
+                    yield with_count(text, translation, shared[0])
+    elif (source.entry.plural is None) == (target.entry.plural is None):
+        yield sources[-1], targets[-1]

@@ -40,6 +40,8 @@ FORMATS = (
     Format("preorder.corpus.formats.xlsx", "read_xlsx", (".xlsx",), True, True),
     Format("preorder.corpus.formats.tmx", "read_tmx", (".tmx",), True),
     GETTEXT,
+    Format("preorder.corpus.formats.xliff", "read_xliff", (".xlf", ".xliff"), True),
+    Format("preorder.corpus.formats.qt", "read_qt", (".ts",), True),
 )
 
 

@@ -1,0 +1,58 @@
+"""Java's .properties files: each value is replaced by its translation."""
+
+import re
+from functools import partial
+
+import javaproperties
+
+from preorder.core.errors import LineError, PreorderError
+from preorder.corpus.languages import Languages
+from preorder.documents.units import Document, Edit, Unit
+from preorder.messages.message import Message
+
+_BREAK = r"\\(?:\r\n?|\n|\Z)[ \t\f]*+"
+_CONTINUATION = re.compile(rf"{_BREAK}|(\\.)")  # or else an escape, which stays
+_GAP = rf"(?:[ \t\f]|{_BREAK})*+"
+# A comment, or a key and its value. The library's own parser tells no places.
+_LINE = re.compile(
+    rf"[ \t\f]*+[#!][^\r\n]*|{_GAP}(?:{_BREAK}|\\.|[^ \t\f=:\\\r\n])*+{_GAP}[=:]?{_GAP}"
+    r"(?P<value>(?:[^\\\r\n]++|\\\r\n|\\(?s:.)?)*+)"
+)
+_NEEDLESS_ESCAPE = re.compile(r"(?!\A)\\([=:#!])|(\\.)")  # these matter only in a key
+_FIELD = re.compile(r"\{\d+[,}]")
+
+
+def read(content: bytes, name: str, languages: Languages) -> Document:
+    if b"\0" in content:
+        raise PreorderError(f"{name} is not UTF-8 or ISO 8859-1 text: save it as UTF-8")
+    # Java's resource bundles are UTF-8 if they can be read so, and otherwise ISO 8859-1.
+    try:
+        text, encoding = content.decode(), "utf-8"
+    except UnicodeDecodeError:
+        text, encoding = content.decode("latin-1"), "latin-1"
+    in_ascii = encoding != "utf-8" or content.isascii()  # escapes suit every version of Java
+    units = []
+    for line in _LINE.finditer(text, int(text.startswith("\ufeff"))):
+        try:
+            value = javaproperties.unescape(_CONTINUATION.sub(r"\1", line["value"] or ""))
+        except javaproperties.InvalidUEscapeError as error:
+            raise LineError(name, text.count("\n", 0, line.start()) + 1, str(error)) from None
+        if any(map(str.isalpha, value)):
+            units.append(_unit(Edit(*line.span("value"), value), in_ascii))
+    return Document(text, encoding, units, "backslashreplace")
+
+
+def _unit(old: Edit, in_ascii: bool) -> Unit:
+    value = old.text
+    # MessageFormat drops an apostrophe unless it is doubled. A value with a single one is either
+    # not meant for it or quotes something, and is translated as it stands.
+    doubles = bool(_FIELD.search(value) or "''" in value) and "'" not in value.replace("''", "")
+    message = Message(value.replace("''", "'") if doubles else value)
+    return Unit(old.start, [message], partial(_fill, old, doubles, in_ascii))
+
+
+def _fill(old: Edit, doubles: bool, in_ascii: bool, translations: list[str]) -> list[Edit]:
+    value = translations[0].replace("'", "''") if doubles else translations[0]
+    line = javaproperties.join_key_value("", value, "", ensure_ascii=in_ascii)
+    written = _NEEDLESS_ESCAPE.sub(r"\1\2", line)
+    return [old._replace(text=written)] if value != old.text else []
