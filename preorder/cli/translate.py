@@ -11,7 +11,6 @@ from preorder.cli.streams import input_batches, print_lines
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
 from preorder.corpus.languages import Languages
-from preorder.documents.filling import translate_file
 from preorder.documents.saving import save
 from preorder.model.moses import nbest_line
 from preorder.model.reorderer import Reorderer
@@ -92,6 +91,8 @@ def translate(
 
 
 def _write_file(translator: Translator, file: Path, output: Path | None) -> None:
+    from preorder.documents.filling import translate_file  # it would slow every other start
+
     with open_bytes(file) as stream:
         content = stream.read()
     processor = translator.reorderer.processor

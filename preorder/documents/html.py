@@ -103,7 +103,7 @@ def _values(text: str, token: Token, names: Sequence[str]) -> Iterator[Edit]:
 
 
 def _fill_attribute(old: Edit, translations: list[str]) -> list[Edit]:
-    written = _escaped(translations[0]).replace('"', "&quot;")
+    written = escape(translations[0], quote=False).replace('"', "&quot;")
     return [old._replace(text=f'"{written}"')] if translations[0] != old.text else []
 
 
@@ -192,7 +192,8 @@ def _unit(text: str, run: list[Token]) -> Unit | None:
         end = start + len(text[start:end].rstrip(_BLANKS))
     if not (passage := Passage(pieces)).has_words:
         return None
-    return Unit(start, [Message(passage.text)], partial(_fill_run, start, end, passage))
+    old = Edit(start, end, text[start:end])
+    return Unit(start, [Message(passage.text)], partial(_fill_run, old, passage))
 
 
 def _is_margin(token: Token) -> bool:
@@ -218,10 +219,9 @@ def _with_whole_codes(text: str, run: list[Token]) -> Iterator[Piece]:
         place += 1
 
 
-def _fill_run(start: int, end: int, passage: Passage, translations: list[str]) -> list[Edit]:
-    written = passage.write(translations[0], _escaped)
-    return [Edit(start, end, written)] if translations[0] != passage.text else []
-
-
-def _escaped(text: str) -> str:
-    return escape(text, quote=False).replace("\xa0", "&nbsp;")
+def _fill_run(old: Edit, passage: Passage, translations: list[str]) -> list[Edit]:
+    no_break = "&nbsp;" if "&nbsp;" in old.text else "\xa0"  # plain XHTML does not know the name
+    written = passage.write(
+        translations[0], lambda text: escape(text, quote=False).replace("\xa0", no_break)
+    )
+    return [old._replace(text=written)] if translations[0] != passage.text else []
