@@ -1,95 +1,137 @@
 """The server's routes."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, HTTPException, Request
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException as AnyHttpError
+from starlette.requests import ClientDisconnect
 
 from preorder.core.errors import PreorderError
-from preorder.corpus.languages import Languages, base_language
 from preorder.explain.explanation import explain
 from preorder.explain.markup import as_html
-from preorder.model.paragraphs import translate_paragraphs
 from preorder.model.translator import Translator
-from preorder.serve.requests import Query, read_query
+from preorder.serve.access import Gate
+from preorder.serve.detection import detect
+from preorder.serve.downloads import KEPT_SECONDS, Downloads
+from preorder.serve.requests import (
+    MAX_CHARACTERS,
+    Query,
+    Texts,
+    Upload,
+    read_query,
+    read_texts,
+    read_upload,
+)
+from preorder.serve.service import FILE_SUFFIXES, Service, StopIfGone, named
+
+_TYPING_PAUSE_MILLISECONDS = 500  # after which a front end translates what has been typed
+
+
+async def _watch_client(request: Request) -> StopIfGone:
+    """For a route that runs on a thread, once its request has been read."""
+    loop = asyncio.get_running_loop()
+
+    def stop_if_gone() -> None:
+        if asyncio.run_coroutine_threadsafe(request.is_disconnected(), loop).result():
+            raise ClientDisconnect
+
+    return stop_if_gone
+
 
 ReadQuery = Annotated[Query, Depends(read_query)]
+WatchClient = Annotated[StopIfGone, Depends(_watch_client)]
 
 
-def create_app(translators: Sequence[Translator], hosts: Sequence[str] = ("*",)) -> FastAPI:
-    """Answer only under the names in `hosts`, so that no web page can reach a local server
-    through a name of its own."""
-    models = _by_languages(translators)
+def create_app(
+    translators: Sequence[Translator], address: str = "127.0.0.1", origins: Sequence[str] = ()
+) -> FastAPI:
+    """`address` is what it will listen on, and `origins` are the other sites that may call it."""
+    service, downloads = Service(translators), Downloads()
     app = FastAPI(title="preorder", openapi_url=None)
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
+    app.add_middleware(
+        CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"]
+    )
+    app.add_middleware(Gate, address=address, origins=origins)
 
     @app.exception_handler(AnyHttpError)
     def refuse(_: Request, error: AnyHttpError) -> JSONResponse:
-        return JSONResponse({"error": error.detail}, error.status_code)
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
 
     @app.exception_handler(PreorderError)
     def refuse_input(_: Request, error: PreorderError) -> JSONResponse:
         return JSONResponse({"error": str(error)}, 400)
 
+    @app.exception_handler(ClientDisconnect)
+    def give_up(*_: object) -> JSONResponse:
+        return JSONResponse({"error": "the request broke off"}, 400)
+
     @app.get("/")
     def page() -> FileResponse:
         return FileResponse(Path(__file__).with_name("page.html"))
 
+    @app.api_route("/health", methods=["GET", "HEAD"])
+    async def health() -> dict[str, str]:  # needs no thread, so it answers while all are busy
+        return {"status": "ok"}
+
     @app.api_route("/languages", methods=["GET", "POST"])
     def languages() -> list[dict[str, Any]]:
-        codes = sorted({code for pair in models for code in pair})
-        return [
-            {"code": code, "name": code, "targets": [to for of, to in models if of == code]}
-            for code in codes
-        ]
+        return service.languages()
+
+    @app.get("/frontend/settings")
+    def settings() -> dict[str, Any]:
+        first = service.pairs[0]
+        return {
+            "charLimit": MAX_CHARACTERS,
+            "frontendTimeout": _TYPING_PAUSE_MILLISECONDS,
+            **dict.fromkeys(("apiKeys", "keyRequired", "suggestions"), False),
+            "filesTranslation": True,
+            "supportedFilesFormat": FILE_SUFFIXES,
+            "language": {"source": named(first.source), "target": named(first.target)},
+        }
 
     @app.post("/translate")
-    def translate(query: ReadQuery) -> dict[str, Any]:
-        pair = _choose(list(models), query)
+    def translate(query: ReadQuery, stop_if_gone: WatchClient) -> dict[str, Any]:
+        return service.translate(query, stop_if_gone)
 
-        def choices(sentences: list[str]) -> list[list[str]]:
-            lists = models[pair].nbest(sentences, 1 + query.alternatives)
-            return [[translation.text for translation in found] for found in lists]
+    @app.post("/detect")
+    def detection(query: Annotated[Texts, Depends(read_texts)]) -> list[dict[str, Any]]:
+        return [found._asdict() for found in detect(query.texts, service.codes)]
 
-        results = translate_paragraphs(query.texts, *pair, choices)
-        answer: dict[str, list[Any]] = {"translatedText": [best for best, *_ in results]}
-        if query.alternatives:
-            answer["alternatives"] = [others for _, *others in results]
-        return {key: each[0] if isinstance(query.q, str) else each for key, each in answer.items()}
+    @app.post("/translate_file")
+    def translate_file(
+        request: Request, upload: Annotated[Upload, Depends(read_upload)], stop_if_gone: WatchClient
+    ) -> dict[str, Any]:
+        filled = service.translate_file(upload, stop_if_gone)
+        name = Path(upload.name).name
+        # Some clients name the saved file after its URL.
+        key = f"{downloads.add(name, filled.content)}{Path(name).suffix.lower()}"
+        url = request.url_for("download", key=key)
+        return {"translatedFileUrl": str(url), "untranslated": filled.left}
+
+    @app.get("/download_file/{key}")
+    def download(key: str) -> Response:
+        if not (file := downloads.get(key.partition(".")[0])):
+            raise HTTPException(404, f"no such file: each is kept {KEPT_SECONDS // 60} minutes")
+        # A page that was shown, not saved, would run its scripts as this server's own.
+        headers = {
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}",
+            "X-Content-Type-Options": "nosniff",
+        }
+        return Response(file.content, headers=headers, media_type="application/octet-stream")
+
+    @app.post("/suggest")
+    def suggest() -> None:
+        raise HTTPException(403, "this server takes no suggestions")
 
     @app.post("/explain")
     def explanation(query: ReadQuery) -> HTMLResponse:
-        translator = models[_choose(list(models), query)]
+        translator = service.model(query, query.texts)
         return HTMLResponse(as_html(explain(translator, " ".join(query.texts))))
 
     return app
-
-
-def _by_languages(translators: Sequence[Translator]) -> dict[Languages, Translator]:
-    models: dict[Languages, Translator] = {}
-    for translator in translators:
-        processor = translator.reorderer.processor
-        pair = Languages(processor.source_language, processor.target_language)
-        if models.setdefault(pair, translator) is not translator:
-            raise PreorderError(f"two models translate {'-'.join(pair)}: serve one of them")
-    return models
-
-
-def _choose(pairs: list[Languages], query: Query) -> Languages:
-    """The model of the codes asked for, or else the only one of their base languages."""
-    if (asked := Languages(query.source, query.target)) in pairs:
-        return asked
-    fitting = [
-        pair
-        for pair in pairs
-        if base_language(query.source) in ("auto", base_language(pair.source))
-        and base_language(query.target) == base_language(pair.target)
-    ]
-    if len(fitting) != 1:
-        served = ", ".join(f"{source} to {target}" for source, target in pairs)
-        raise HTTPException(400, f"choose a source and a target from these: {served}")
-    return fitting[0]

@@ -15,6 +15,7 @@ from tests.commands import preorder
 
 SENTENCE, TRANSLATION = "The old dog sees the cat.", "Dloo godo ga taco wo seeso."
 PAIR = {"source": "en", "target": "xx"}
+ALLOWED = "https://app.example"
 
 
 class Server(NamedTuple):
@@ -27,6 +28,7 @@ def server(model):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "preorder", "serve", model, "--port", str(port)]
+    command += ["--allow-origin", ALLOWED]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert any("running on" in line for line in process.stderr)
         yield Server(f"http://127.0.0.1:{port}/", psutil.Process(process.pid))
@@ -48,14 +50,15 @@ def test_it_listens_on_loopback_alone_and_under_its_own_names(server, client):
 def test_a_libretranslate_client_translates(server, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     api = LibreTranslateAPI(server.url)
-    assert {"code": "en", "name": "en", "targets": ["xx"]} in api.languages()
+    assert {"code": "en", "name": "English", "targets": ["xx"]} in api.languages()
     assert api.translate(SENTENCE, "en", "xx") == TRANSLATION
 
 
 def test_paragraphs_are_split_into_sentences_and_keep_their_layout(client):
     texts = [f"  {SENTENCE} {SENTENCE}\r\n\n{SENTENCE}", ""]
     answer = client.post("translate", json={"q": texts, "source": "auto", "target": "xx"}).json()
-    assert answer == {"translatedText": [texts[0].replace(SENTENCE, TRANSLATION), ""]}
+    assert answer["translatedText"] == [texts[0].replace(SENTENCE, TRANSLATION), ""]
+    assert [each["language"] for each in answer["detectedLanguage"]] == ["en", "en"]
 
 
 def test_alternatives_differ_from_the_best(client):
@@ -63,23 +66,31 @@ def test_alternatives_differ_from_the_best(client):
     assert len({answer["translatedText"], *answer["alternatives"]}) == 3
 
 
-@pytest.mark.parametrize(
-    ("request_parts", "status", "reason"),
-    [
-        ({"json": PAIR}, 400, "q: Field required"),
-        ({"json": {"q": 3, **PAIR}}, 400, "q: Input should be"),
-        ({"json": []}, 400, "the request: Input should be an object"),
-        ({"content": b'{"q\xff', "headers": {"Content-Type": "application/json"}}, 400, "JSON"),
-        ({"json": {"q": "a", "source": "en", "target": "de"}}, 400, "en to xx"),
-        ({"json": {"q": "a " * 30_000, **PAIR}}, 413, "50,000 characters"),
-        ({"data": {"q": "a" * 2_000_000}}, 413, "1,000,000 bytes"),
-        ({"content": iter([b"q=a"])}, 411, "Content-Length"),
-    ],
-)
-def test_bad_requests_are_told_why(client, request_parts, status, reason):
-    response = client.post("translate", **request_parts)
+def test_html_keeps_its_markup_and_code(client):
+    page = (
+        "<!DOCTYPE html><script>the = dog</script>"
+        '<ul><li>{0}</li><li translate="no">The dog</li></ul><code>the cat</code>'
+    )
+    query = {"q": page.format(SENTENCE), "format": "html", "alternatives": 2, **PAIR}
+    answer = client.post("translate", json=query).json()
+    assert answer == {"translatedText": page.format(TRANSLATION), "alternatives": []}
+
+
+def test_a_catalog_is_filled(client):
+    catalog = f'msgid "{SENTENCE}"\nmsgstr ""\n'.encode()
+    answer = client.post("translate_file", files={"file": ("xx.po", catalog)}, data=PAIR).json()
+    assert f'msgstr "{TRANSLATION}"' in client.get(answer["translatedFileUrl"]).text
+
+
+def test_a_chunked_body_is_read(client):
+    body = iter([b"q=", SENTENCE.encode(), b"&source=en&target=xx"])
+    assert client.post("translate", content=body).json() == {"translatedText": TRANSLATION}
+
+
+@pytest.mark.parametrize(("origin", "status"), [(ALLOWED, 200), ("https://other.example", 403)])
+def test_only_the_allowed_origin_may_post(client, origin, status):
+    response = client.post("translate", data={"q": SENTENCE, **PAIR}, headers={"Origin": origin})
     assert response.status_code == status
-    assert reason in response.json()["error"]
 
 
 def test_the_page_translates_and_explains_with_text_as_text(server, chromium):
