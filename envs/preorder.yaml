@@ -12,6 +12,7 @@ dependencies:
       - filelock==4.7.0
       - fugashi==1.5.2
       - ipadic==1.0.0
+      - javaproperties==0.8.2
       - jinja2==3.1.6
       - langcodes==3.5.2
       - lxml==6.2.1
@@ -38,6 +39,7 @@ dependencies:
       - sacremoses==0.2.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
+      - sentencex==1.0.32
       - stanza==1.15.1
       - tabulate==0.10.0
       - threadpoolctl==3.8.0

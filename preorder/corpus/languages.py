@@ -136,6 +136,15 @@ def match_pair(
     return (taken, other) if step == 1 else (other, taken)
 
 
+def closer_side(code: str, languages: Languages) -> Side | None:
+    """The side that a file's code stands for; None if it fits neither, or both as well."""
+    source, target = (
+        _rank(language, code) or _NO_MATCH + (not same_language(language, code))
+        for language in languages
+    )
+    return None if source == target else "source" if source < target else "target"
+
+
 @lru_cache(4096)
 def _rank(language: str, code: str) -> int | None:
     """How well `code` serves for `language`, from 1, the best; None if it does not."""

@@ -39,8 +39,7 @@ def side_files(corpus: Corpus, languages: Languages, side: Side) -> list[Path]:
         # Only the other side tells whether blank lines at the end belong to pairs.
         return [_stem_file(path, code) for code in languages] if _ends_blank(file) else [file]
     if path.is_dir():
-        catalogs_in = import_module(GETTEXT.module).catalogs_in
-        return [file for language in languages for file in catalogs_in(path, language)]
+        return import_module(GETTEXT.module).catalogs_in(path, languages)
     return [path]
 
 

@@ -129,6 +129,29 @@ def test_catalog_folder(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("path", "pair", "expected"),
+    [
+        ("", "en en_GB", ("color", "colour")),
+        ("", "en-GB en-US", ("colour", "color")),
+        ("en_GB.po", "en en-GB", ("color", "colour")),
+        ("en_GB.po", "en-GB en", ("colour", "color")),
+        ("en_GB.ts", "en-GB en", ("colour", "color")),
+        ("", "eng sr-Latn", ("color", "boja")),
+        ("", "sr sr-Latn", ("боја", "boja")),
+    ],
+)
+def test_catalogs_of_two_locales_of_one_language(tmp_path, path, pair, expected):
+    for code, word in {"en_GB": "colour", "sr": "боја", "sr@latin": "boja"}.items():
+        header = f'msgid ""\nmsgstr "Language: {code}\\n"\n'
+        (tmp_path / f"{code}.po").write_bytes(f'{header}msgid "color"\nmsgstr "{word}"\n'.encode())
+    (tmp_path / "en_GB.ts").write_text(
+        '<TS language="en_GB" sourcelanguage="en"><context><message><source>color</source>'
+        "<translation>colour</translation></message></context></TS>"
+    )
+    assert pairs_in(tmp_path / path, languages=Languages(*pair.split())) == [expected]
+
+
+@pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.tsv", "a\tb\nc d\n", r"a\.tsv, line 2: found 1 "),

@@ -1,7 +1,7 @@
 """The languages that a bilingual file declares, against those of a pair."""
 
 from preorder.core.errors import PreorderError
-from preorder.corpus.languages import Languages, same_language
+from preorder.corpus.languages import Languages, closer_side, same_language
 
 
 def fits(declared: Languages, wanted: Languages) -> bool:
@@ -19,7 +19,8 @@ def described(declared: Languages) -> str:
 
 def pair_step(name: object, declared: Languages, wanted: Languages) -> int:
     """1 if the file's pairs run as wanted, and -1 if they run the other way."""
-    for step in (1, -1):
+    # Between two locales of one language, both ways fit.
+    for step in (-1, 1) if closer_side(declared.target, wanted) == "source" else (1, -1):
         if fits(Languages(*declared[::step]), wanted):
             return step
     raise PreorderError(

@@ -13,7 +13,13 @@ from preorder.corpus.formats.paragraphs import lines_of
 from preorder.corpus.formats.plurals import Form, gettext_forms, gettext_rule
 from preorder.corpus.formats.po import Catalog, Entry, parse_po
 from preorder.corpus.formats.registry import GETTEXT
-from preorder.corpus.languages import Languages, base_language, best_match, same_language
+from preorder.corpus.languages import (
+    Languages,
+    base_language,
+    best_match,
+    closer_side,
+    same_language,
+)
 from preorder.messages.counts import with_count
 
 CATALOG_SUFFIXES = GETTEXT.suffixes
@@ -39,28 +45,30 @@ def _read_file(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are the source, unless the header says that the translations are."""
     catalog = _parse(path)
     declared = catalog.declared("Language")
-    source, target = (same_language(code, declared) for code in languages)
-    if declared and not source and not target:
+    if declared and not any(same_language(code, declared) for code in languages):
         raise PreorderError(
             f"{path} has `Language: {declared}`, but the pair is {'-'.join(languages)}"
         )
-    step = -1 if source and not target else 1
+    step = -1 if closer_side(declared, languages) == "source" else 1
     for message in _finished(catalog, declared or languages.target):
         yield from lines_of(_pairs(message), step)
 
 
 def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     """Message ids are English. Two other languages are paired through them."""
+    originals = _message_language(languages)
     source, target = (
         [
             (domain, message)
-            for file, domain in _domains(folder, language).items()
+            for file, domain in (
+                {} if language == originals else _domains(folder, language)
+            ).items()
             for message in _finished(_parse(file), language)
         ]
         for language in languages
     )
-    if _is_message_language(languages.source) or _is_message_language(languages.target):
-        step = 1 if _is_message_language(languages.source) else -1
+    if originals:
+        step = 1 if originals == languages.source else -1
         yield from lines_of((pair for _, each in source + target for pair in _pairs(each)), step)
         return
     source, target = (
@@ -74,14 +82,13 @@ def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]
             yield from lines_of(_pairs_between(message, other))
 
 
-def catalogs_in(folder: Path, language: str) -> list[Path]:
+def catalogs_in(folder: Path, languages: Languages) -> list[Path]:
     """Find `ja/LC_MESSAGES/name.po`, `ja/name.po` and `ja.po`; a .po file hides its .mo file."""
-    return list(_domains(folder, language))
+    translated = (code for code in languages if code != _message_language(languages))
+    return [file for code in translated for file in _domains(folder, code)]
 
 
 def _domains(folder: Path, language: str) -> dict[Path, _Domain]:
-    if _is_message_language(language):
-        return {}
     domains: dict[_Domain, dict[str, Path]] = defaultdict(dict)
     for file in sorted(visible_files(folder), key=format_suffix):
         if format_suffix(file) in CATALOG_SUFFIXES:
@@ -104,8 +111,10 @@ def _domains(folder: Path, language: str) -> dict[Path, _Domain]:
     return dict(sorted(catalogs.items()))
 
 
-def _is_message_language(language: str) -> bool:
-    return base_language(language) == "en"
+def _message_language(languages: Languages) -> str | None:
+    """The pair's English. Of two, such as `en` and `en_GB`, it is the plain or the American one."""
+    side = closer_side("en", languages) or closer_side("en-US", languages)
+    return languages.of(side) if side else None
 
 
 def _parse(path: Path) -> Catalog:
