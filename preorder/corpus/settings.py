@@ -1,13 +1,16 @@
 """Where text comes from, and how it is tokenized and cleaned."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
 from preorder.core.settings import Settings
 
 MIN_PAIRS, MIN_DEV_SENTENCES = 10, 5
+
+# Digits are a number, since a step's command line makes them text.
+_Column = Annotated[int | str, Field(union_mode="left_to_right")]
 
 
 class Corpus(Settings):
@@ -34,7 +37,7 @@ class Corpus(Settings):
     encoding: str = "utf-8"
     """The encoding of plain, TSV and CSV files. Other formats declare their own."""
 
-    columns: list[str | PositiveInt] = Field(default=[])
+    columns: list[_Column] = Field(default=[])
     """For a table whose header does not name the languages: the source's column and the target's,
     each by its name or its number from 1."""
 
@@ -57,7 +60,10 @@ class Corpus(Settings):
             raise ValueError("give exactly one of path, url, wheels and holdout")
         if bool(self.url) != bool(self.sha256):
             raise ValueError("url and sha256 go together (`sha256sum FILE` prints the checksum)")
-        if self.columns and not len(self.columns) == len(set(self.columns)) == 2:
+        are_two = len(self.columns) == len(set(self.columns)) == 2
+        if self.columns and not (
+            are_two and all(isinstance(x, str) or x > 0 for x in self.columns)
+        ):
             raise ValueError("give two columns, the source's and the target's, such as [2, 4]")
         if self.holdout and self.references:
             raise ValueError("a held-out set cannot have further references")

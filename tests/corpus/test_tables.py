@@ -11,6 +11,7 @@ from preorder.corpus.formats.glossaries import read_terms
 from preorder.corpus.languages import Languages
 from preorder.corpus.reading import read_pairs
 from preorder.corpus.settings import Corpus, TextSettings
+from tests.commands import preorder
 
 EN_JA = Languages("en", "ja")
 PAIRS = [("I run, too.", "走る。"), ("null", "無")]
@@ -117,11 +118,20 @@ def test_the_columns_setting(tmp_path, header, columns):
     assert pairs_in(tmp_path / "a.csv", text, columns=columns) == PAIRS
 
 
+def test_column_numbers_reach_a_step(tmp_path):
+    (tmp_path / "a.csv").write_text("Hund,noun,dog\n")
+    corpus = Corpus(path=str(tmp_path / "a.csv"), columns=[3, 1]).model_dump_json()
+    codes = ["--source-language", "en", "--target-language", "de"]
+    preorder("read-set", "--corpus", corpus, "--output", tmp_path / "set", *codes)
+    assert (tmp_path / "set/source.txt").read_text() == "dog\n"
+
+
 def test_mistakes_in_the_columns_setting(tmp_path):
     with pytest.raises(PreorderError, match=r"names back and side once.* has 'Front', 'Back'"):
         pairs_in(tmp_path / "a.tsv", "Front\tBack\n", columns=["Side", "Back"])
-    with pytest.raises(ValueError, match="two columns"):
-        Corpus(path="a.tsv", columns=[1, 1])
+    for columns in ([1, 1], [0, 1], [1]):
+        with pytest.raises(ValueError, match="two columns"):
+            Corpus(path="a.tsv", columns=columns)
     (tmp_path / "a.tmx").touch()
     corpus = Corpus(path=str(tmp_path / "a.tmx"), columns=[1, 2])
     assert "not a table" in problems([corpus], [], Languages("en", "de"), TextSettings())[0]
