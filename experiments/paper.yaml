@@ -2,7 +2,7 @@
 # on the corpora at hand, with the contextual preorderer beside the paper's three. Kyoto has
 # the lattices too, and Japanese to English shows a source without a parser.
 #   snakemake --cores 32 all --configfile experiments/paper.yaml
-systems: [baseline, rules, linear, neural, contextual]
+systems: [baseline, rules, linear, paper, neural, contextual]
 parser: {model: compact}
 preordering: {rounds: 1}
 decoding:
@@ -16,7 +16,7 @@ pairs:
     test: {test: ../shared/data/en-ja-kyoto/test, ntrex: ../shared/data/ntrex/test}
     gold: ../shared/data/gold-align-en-ja/dev
     systems:
-      [baseline, rules, linear, neural, contextual, contextual-tree, neural-lattice, contextual-lattice]
+      [baseline, rules, linear, paper, neural, contextual, contextual-tree, neural-lattice, contextual-lattice]
     preordering: {rounds: 2}
     decoding: {stack_sizes: [50, 1000]}
     tuning: {runs: 3}

@@ -7,8 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
+from preorder.config.loading import load_studies
 from preorder.config.locations import SHIPPED
+from preorder.config.presets import PRESETS
 from tests import toy_project
 
 
@@ -37,6 +40,7 @@ def test_tutorial(tmp_path):
     printed = run(script(SHIPPED / "docs/tutorial.md"), tmp_path, PATH=path)
     assert "Translation: Dloo godo ga taco wo seeso." in printed
     assert "perro" in printed
+    assert "\ntrigram " in printed
     assert len((tmp_path / "project/test.es").read_text().splitlines()) == 40
 
 
@@ -46,6 +50,19 @@ def test_readme_in_a_fresh_clone_with_nothing_beside_it(tmp_path):
     printed = run(script(SHIPPED / "README.md"), tmp_path / "clone")
     assert re.search(r"ボリューム %\(name\)s .*できません。", printed)
     assert " passed" in printed
+
+
+def test_the_systems_page_has_every_preset_and_valid_examples():
+    page = (SHIPPED / "docs/systems.md").read_text()
+    assert [name for name in PRESETS if f"`{name}`" not in page] == []
+    pairs = {"pairs": {"en-ja": {"train": "train", "dev": "dev", "test": "test"}}}
+    examples = re.findall(r"^```yaml\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    built = [
+        " ".join([*study.systems, *study.outside])
+        for example in examples
+        for study in load_studies(pairs | yaml.safe_load(example), check_files=False).values()
+    ]
+    assert {"baseline trigram", "trigram neural", "baseline trigram paper"} < set(built)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """Settings of word alignment."""
 
-from typing import Literal
+from os.path import expanduser
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from preorder.core.settings import Settings
 
@@ -26,6 +27,6 @@ class AlignerSettings(Settings):
     iterations: int = Field(5, ge=1, le=100)
     """Passes over the corpus, of which the last picks the links. eflomal chooses its own number."""
 
-    executable: str = "fast_align"
+    executable: Annotated[str, AfterValidator(expanduser)] = "fast_align"
     """The name or path of the real fast_align, for `program: fast_align`. Build it with CMake from
     [clab/fast_align](https://github.com/clab/fast_align)."""

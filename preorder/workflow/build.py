@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -130,9 +131,10 @@ class Build:
         """Snakemake reads its targets only after the Snakefile, and has no public hook there."""
         prepare_dag = self._workflow._prepare_dag
 
-        def aim_and_prepare_dag(*arguments: Any, **options: Any) -> Any:
+        def aim_and_prepare_dag(*arguments: Any, **options: Any) -> None:
             self._aim(self._workflow.dag_settings)
-            return prepare_dag(*arguments, **options)
+            prepare_dag(*arguments, **options)
+            self._overrule(self._workflow.persistence)
 
         self._workflow._prepare_dag = aim_and_prepare_dag
         logger = logging.getLogger("snakemake.logging")
@@ -143,7 +145,6 @@ class Build:
 
     def _aim(self, request: Any) -> None:
         """Turn the targets into jobs, and find the ones that must go first."""
-        request.rerun_triggers = frozenset()
         for setting in ("targets", "forcerun", "until"):
             names = getattr(request, setting)
             outputs = (path for name in names for path in self.result(name)(None))
@@ -156,6 +157,17 @@ class Build:
             for job in self._jobs.values():
                 if not job.recipe.exists() or Job.load(job.recipe) != job:
                     job.save()
+
+    def _overrule(self, records: Any) -> None:
+        """Snakemake's records of earlier runs decide only for rules of the user's own."""
+
+        def answer(has_changed: Callable[..., Any], job: Any, **options: Any) -> Any:
+            is_ours = job.wildcards_dict.get("name") in self._jobs
+            return () if is_ours else has_changed(job, **options)
+
+        for part in ("params", "input", "code", "software_stack"):
+            question = f"{part}_changed"
+            setattr(records, question, partial(answer, getattr(records, question)))
 
     def _publishers(self, target: str) -> list[Job]:
         path = Path(os.path.relpath(target))

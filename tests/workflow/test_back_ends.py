@@ -18,6 +18,16 @@ def test_fast_aligns_first_alignment_goes_without_the_diagonal_prior(folder):
     assert priors == {"en-xx": False, "en-xx-neural-1": True, "en-xx-neural-2": True}
 
 
+def test_an_arpa_file_stands_in_for_the_language_model(project):
+    lm = project / "work/en-xx/baseline/lm"
+    words = sorted(LanguageModel.load(lm).vocabulary.words)
+    (project / "own.arpa").write_text(preorder("show", lm).stdout)
+    toy_project.write_config(project, toy_project.config() | {"lm": {"arpa": "own.arpa"}})
+    assert ran(snakemake(project, "all", "--cores", 1, "--until", "train_lm")) == {"train_lm": 1}
+    assert "arpa" in lm.resolve().name
+    assert sorted(LanguageModel.load(lm).vocabulary.words) == words
+
+
 @pytest.mark.slow
 def test_own_links_trees_and_monolingual_text_are_used(project):
     trees = project / "work/en-xx/neural/trees"

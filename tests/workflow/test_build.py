@@ -7,6 +7,7 @@ import sacrebleu
 
 from tests import toy_project
 from tests.commands import preorder, snakemake
+from tests.workflow.planning import dry_run
 
 
 def scores(project):
@@ -70,7 +71,7 @@ def test_snakemakes_own_flags_bring_back_its_account(project):
     assert " -m preorder report " in done.stderr
 
 
-def test_a_rule_of_the_users_own_can_wait_for_a_result(project):
+def test_a_rule_of_the_users_own_waits_for_a_result_and_reruns_when_edited(project):
     shutil.rmtree(project / "results/en-xx/neural/model")
     with (project / "Snakefile").open("a") as snakefile:
         snakefile.write(
@@ -79,6 +80,10 @@ def test_a_rule_of_the_users_own_can_wait_for_a_result(project):
         )
     snakemake(project, "--cores", 1, "listed")
     assert "preorder.json" in (project / "listed").read_text()
+
+    snakefile = project / "Snakefile"
+    snakefile.write_text(snakefile.read_text().replace('"ls ', '"ls -l '))
+    assert dry_run(project, None, "listed") == {"mine": 1}
 
 
 def test_shortcuts_lead_to_the_current_outputs(built):

@@ -1,5 +1,7 @@
 """The plans, the rules and the steps agree, on a config that uses every rule. Nothing is built."""
 
+import json
+import re
 import shlex
 
 import pytest
@@ -37,6 +39,14 @@ def test_each_step_accepts_the_command_line_that_is_planned_for_it(folder, setti
     assert rules(jobs).keys() == {path.stem for path in PACKAGE.glob("stages/[!_]*.py")}
     for job in jobs.values():
         app.parse_args(shlex.split(job.arguments), exit_on_error=False)
+
+
+def test_any_path_may_start_with_a_tilde(folder, settings, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
+    paths = r'(?<=: ")(?=(data/\w+|lm.arpa|links|trees.conllu|\w+\.xx)")'
+    at_home = json.loads(re.sub(paths, "~/", json.dumps(settings)))
+    assert at_home["systems"]["own"]["links"] == "~/links"
+    assert plan(folder, at_home).keys() == plan(folder, settings).keys()
 
 
 def test_each_rule_waits_for_all_that_its_jobs_read(folder, settings):

@@ -1,7 +1,13 @@
 """Mistakes surface before the work, last on the screen and with no traceback."""
 
-import platformdirs
+import shutil
 
+import platformdirs
+import pytest
+
+from preorder.core.errors import PreorderError
+from preorder.corpus.settings import Corpus
+from preorder.stages import check_corpus
 from tests import toy_project
 from tests.commands import snakemake
 
@@ -47,6 +53,27 @@ def test_a_slipped_corpus_is_refused_with_its_line_unless_told_to_go_on(folder):
     assert "cleaning: {check: false}" in said
     toy_project.write_config(folder, toy_project.config() | {"cleaning": {"check": False}})
     snakemake(folder, "--cores", 2, "all", "--until", "check_corpus")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "language", "cause"),
+    [
+        ("xx", "en", "xx", "the sides look swapped from line 1 to the end"),
+        ("en", "en", "xx", "the sides are identical from line 1 to the end"),
+        ("xx", "en", "de", "the de side looks like English from line 1 to the end"),
+    ],
+)
+def test_the_check_refuses_swapped_identical_and_foreign_sides(
+    folder, source, target, language, cause
+):
+    """The step is run alone. The test above shows that the others wait for it."""
+    codes = {"source_language": "yy" if language == "de" else "en", "target_language": language}
+    for code, side in zip(codes.values(), (source, target), strict=True):
+        shutil.copy(folder / f"data/train.{side}", folder / f"wrong.{code}")
+    options = {"corpora": [Corpus(path=f"{folder}/wrong")], "output": folder / "checked", **codes}
+    with pytest.raises(PreorderError, match=f"(?s)wrong: {cause}.*check: false"):
+        check_corpus.run(**options)
+    check_corpus.run(**options, plausibility=False)
 
 
 def test_the_parsers_download_comes_first_and_its_failure_offers_other_ways(folder, monkeypatch):

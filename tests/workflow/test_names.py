@@ -85,7 +85,7 @@ def test_a_setting_that_the_chosen_programs_ignore_reruns_nothing(reruns, ignore
     assert reruns(ignored) == {}
 
 
-def test_settings_that_the_users_own_files_stand_in_for_rerun_nothing(folder):
+def test_settings_that_the_users_own_files_stand_in_for_rerun_nothing(folder, monkeypatch):
     for name in ("lm.arpa", "links", "fast_align"):
         (folder / name).touch(0o755)
     own = {"lm": {"arpa": "lm.arpa"}, "links": "links", "pretokenized": True}
@@ -100,6 +100,9 @@ def test_settings_that_the_users_own_files_stand_in_for_rerun_nothing(folder):
     program = {"program": "fast_align", "executable": str(folder / "fast_align")}
     before = plan(folder, changed({"alignment": program}))
     same = program | {"model": "fast_align", "executable": "./fast_align"}
+    assert plan(folder, changed({"alignment": same})).keys() == before.keys()
+    monkeypatch.setenv("HOME", str(folder))
+    same = program | {"executable": "~/fast_align"}
     assert plan(folder, changed({"alignment": same})).keys() == before.keys()
     (folder / "fast_align").write_text("another build")
     assert rules(plan(folder, changed({"alignment": program})), but=before)["align"] == 4
