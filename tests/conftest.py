@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests import toy_project
-from tests.commands import preorder, snakemake
+from tests.commands import snakemake
 
 
 @pytest.fixture(scope="session")
@@ -42,15 +42,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "built" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("built"))
-
-
-@pytest.fixture(scope="session")
-def demo(tmp_path_factory):
-    """The demo, built. It downloads its corpus, so only slow tests use it."""
-    folder = tmp_path_factory.mktemp("demo")
-    preorder("init", folder)
-    snakemake(folder, "--cores", 32, "all")
-    return folder
 
 
 @pytest.fixture(scope="module")

@@ -36,7 +36,11 @@ def test_slurm_gives_the_same_scores(built, project):
     assert scores(project) == scores(built)
 
 
-def test_a_scheduler_with_only_a_submit_command_gives_the_same_scores(built, project):
+def test_a_scheduler_with_only_a_submit_command_gives_the_same_scores(built, tmp_path):
+    """SLURM runs every rule. This runs a few, among them a group of jobs and local ones."""
+    project = shutil.copytree(built, tmp_path / "project", symlinks=True)
+    for folder in ("results", "work/steps/extract", "work/steps/score"):
+        shutil.rmtree(project / folder)
     snakemake(project, "all", *ARGUMENTS, PATH=path_with_scheduler(qstat=False))
     assert scores(project) == scores(built)
     assert re.search(r"ncpus=16:mem=\d+mb", (project / "submitted.txt").read_text())

@@ -25,7 +25,7 @@ def results(project):
 
 def kill_when(project, pattern):
     """Start a build, and kill all of it without warning once a file like `pattern` appears."""
-    command = [sys.executable, "-m", "snakemake", "all", "--cores", "2", "--rerun-incomplete"]
+    command = [sys.executable, "-m", "snakemake", "all", "--cores", "1", "--rerun-incomplete"]
     build = subprocess.Popen(command, cwd=project, stderr=subprocess.DEVNULL)
     while not any(project.glob(pattern)):
         assert build.poll() is None, f"the build ended before {pattern} appeared"
@@ -39,14 +39,12 @@ def kill_when(project, pattern):
     snakemake(project, "--unlock")
 
 
-def test_one_core_gives_the_same_bytes_as_32(built, tmp_path):
+def test_one_core_a_full_disk_and_seven_kills_give_the_same_bytes_as_32_cores(built, tmp_path):
     project = toy_project.create(tmp_path)
-    snakemake(project, "all", "--cores", 1)
-    assert results(project) == results(built)
-
-
-def test_a_build_killed_in_seven_stages_ends_with_the_same_bytes(built, tmp_path):
-    project = toy_project.create(tmp_path)
+    # As on a full disk, writes fail: here in any file past 200 kB, such as the parser's weights.
+    command = f"ulimit -f 200; exec '{sys.executable}' -m snakemake all --cores 1"
+    failed = subprocess.run(["bash", "-c", command], cwd=project, capture_output=True, check=False)
+    assert b"File too large" in failed.stderr
     for pattern in (
         "work/logs/tokenize/*",
         "work/logs/parse/*",
@@ -57,7 +55,7 @@ def test_a_build_killed_in_seven_stages_ends_with_the_same_bytes(built, tmp_path
         "work/logs/bundle/*-neural-*",
     ):
         kill_when(project, pattern)
-    snakemake(project, "all", "--cores", 2, "--rerun-incomplete")
+    snakemake(project, "all", "--cores", 1, "--rerun-incomplete")
     assert results(project) == results(built)
 
 
@@ -80,13 +78,3 @@ def test_a_model_outlives_the_interruption_of_its_successor(project, stop):
     snakemake(project, "--unlock")
     snakemake(project, model, "--cores", 1, "--rerun-incomplete")
     assert describe(model).search.stack_size == 7
-
-
-def test_a_build_that_could_not_write_finishes_once_it_can(built, tmp_path):
-    project = toy_project.create(tmp_path)
-    # As on a full disk, writes fail: here in any file past 200 kB, such as the parser's weights.
-    command = f"ulimit -f 200; exec '{sys.executable}' -m snakemake all --cores 2 --keep-going"
-    failed = subprocess.run(["bash", "-c", command], cwd=project, capture_output=True, check=False)
-    assert b"File too large" in failed.stderr
-    snakemake(project, "all", "--cores", 2)
-    assert results(project) == results(built)
