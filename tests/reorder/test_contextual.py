@@ -142,7 +142,7 @@ def test_any_sentences_get_permutations(trained, sentences):
 
 
 def test_reordering_imports_no_pytorch():
-    code = "import sys, preorder.reorder.contextual_tree; print('torch' in sys.modules)"
+    code = "import sys, preorder.reorder.contextual.tree; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

@@ -64,5 +64,5 @@ def test_corpus_with_one_label_gives_that_order(tmp_path, count, way):
 
 
 def test_preordering_needs_no_scikit_learn():
-    check = "import sys, preorder.reorder.linear; sys.exit('sklearn' in sys.modules)"
+    check = "import sys, preorder.reorder.swap.linear; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

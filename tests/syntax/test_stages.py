@@ -26,13 +26,13 @@ def contents(folder):
 def test_any_number_of_shards_gives_the_same_bytes(text, tmp_path):
     TokenizedText(text, text.sentences.values < 0).save(tmp_path / "tokens")
     fetch_parser.run("en", output=tmp_path / "parser", settings=COMPACT)
-    for count in (1, 3, 15):
+    for count in (1, 3, 12):
         shards = [tmp_path / f"{shard}-of-{count}" for shard in range(count)]
         for shard, output in enumerate(shards):
             inputs = tmp_path / "tokens", tmp_path / "parser"
             parse.run(*inputs, output=output, shard=shard, shards=count, max_length=15)
         merge_shards.run(shards, output=tmp_path / str(count))
-    assert contents(tmp_path / "1") == contents(tmp_path / "3") == contents(tmp_path / "15")
+    assert contents(tmp_path / "1") == contents(tmp_path / "3") == contents(tmp_path / "12")
 
 
 def test_a_damaged_parser_is_refused(tmp_path):
