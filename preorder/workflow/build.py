@@ -21,7 +21,7 @@ from preorder.workflow.job import Job, recipe_path
 from preorder.workflow.leftovers import leftovers
 from preorder.workflow.locations import RECIPE_VARIABLE, RESULTS, WORK
 from preorder.workflow.plans.project import Project
-from preorder.workflow.progress import Progress, causes
+from preorder.workflow.progress import Progress
 from preorder.workflow.receipts import withdraw_if_void
 from preorder.workflow.resources import machine_megabytes, megabytes, scaled
 from preorder.workflow.shortcuts import renew_shortcuts
@@ -105,7 +105,8 @@ class Build:
             workflow.register_resource("mem_mb", machine_megabytes())
         if self._is_brief:
             names = (job.wildcards_dict.get("name") for job in workflow.dag.needrun_jobs())
-            self._progress.start([self._jobs[name] for name in names if name in self._jobs])
+            cores = workflow.resource_settings.cores if workflow.local_exec else None
+            self._progress.start([self._jobs[name] for name in names if name in self._jobs], cores)
 
     def succeed(self) -> None:
         self._progress.flush()
@@ -114,9 +115,7 @@ class Build:
             print(f"\n{comparison}", flush=True)
 
     def fail(self) -> None:
-        self._progress.flush()
-        advice = "Fix the cause and run the same command again: finished steps are kept."
-        print(f"{causes(self._progress.failed.values())}\n{advice}", file=sys.stderr, flush=True)
+        self._progress.explain_failure()
 
     def _plan(self, config: dict[str, Any]) -> None:
         studies = load_studies(config, origins=sorted(set(map(Path, self._workflow.configfiles))))

@@ -17,11 +17,13 @@ _MOST_NAMED, _LOG_LINES = 2, 20
 
 # A failed step's own message says it better.
 _RESTATED = re.compile(r"CalledProcessError|job execution failed|did not complete successfully")
+_INTERRUPTED = "Terminating processes on user request"
 
 
 class Progress:
     def __init__(self, jobs: dict[str, Job]) -> None:
-        self.failed: dict[str, Job] = {}
+        self._failed: dict[str, Job] = {}
+        self._interrupted = False
         self._jobs, self._time_left = jobs, TimeLeft([], jobs)
         self._executing, self._total, self._done = False, 0, 0
         self._running: dict[int, tuple[Job, float]] = {}  # by Snakemake's id, with its start
@@ -32,8 +34,8 @@ class Progress:
         """Snakemake is about to run jobs, and not just to answer a question."""
         self._executing = True
 
-    def start(self, jobs: list[Job]) -> None:
-        self._total, self._time_left = len(jobs), TimeLeft(jobs, self._jobs)
+    def start(self, jobs: list[Job], cores: int | None) -> None:
+        self._total, self._time_left = len(jobs), TimeLeft(jobs, self._jobs, cores)
         if jobs:
             _say(f"{len(jobs)} step{'s' * (len(jobs) > 1)} to run. Each has a log in work/logs.")
             threading.Thread(target=self._report, daemon=True).start()
@@ -42,6 +44,7 @@ class Progress:
         """A filter for Snakemake's logger that drops nothing."""
         details = vars(record)
         with self._lock:
+            self._interrupted |= str(record.msg).startswith(_INTERRUPTED)
             match details.get("event"):
                 case "job_info" if job := self._jobs.get(details["wildcards"].get("name")):
                     self._running[details["jobid"]] = job, time.monotonic()
@@ -68,14 +71,23 @@ class Progress:
                 self._ended = []
                 _say("\n".join([*ended[:-1], ended[-1] + self._outlook()]))
 
+    def explain_failure(self) -> None:
+        self.flush()
+        is_fault = self._failed or not self._interrupted
+        advice = "Fix the cause and run" if is_fault else "Interrupted. To go on, run"
+        _say(_causes(self._failed.values()))
+        _say(f"{advice} the same command again: finished steps are kept.")
+
     def _end(self, number: int, failed: bool) -> None:
         if number not in self._running:
             return
         job, started = self._running.pop(number)
-        if failed:
-            self.failed[job.name], outcome = job, "FAILED"
+        if failed and self._interrupted:
+            outcome = "stopped"
+        elif failed:
+            self._failed[job.name], outcome = job, "FAILED"
         else:
-            self.failed.pop(job.name, None)
+            self._failed.pop(job.name, None)
             self._done, outcome = self._done + 1, _duration(time.monotonic() - started)
             self._time_left.finish(job)
         self._ended.append(f"{self._count()} {_named(job)}: {outcome}")
@@ -100,11 +112,11 @@ class Progress:
         names = [_named(job) for job, _ in running[:_MOST_NAMED]]
         names += [f"{len(running) - _MOST_NAMED} more"] * (len(running) > _MOST_NAMED)
         left = self._time_left.seconds({job.name: started for job, started in running})
-        rough = "" if left is None or self.failed else f" | about {_rough(left)} left"
+        rough = "" if left is None or self._failed else f" | about {_rough(left)} left"
         return f"{rough} | running {'; '.join(names)}"
 
 
-def causes(failed: Iterable[Job]) -> str:
+def _causes(failed: Iterable[Job]) -> str:
     """Each failed step's own message, or else the end of its log."""
     said: dict[str, Path] = {}
     for job in failed:

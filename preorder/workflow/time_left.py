@@ -38,8 +38,8 @@ _ASSUMED_SECONDS = 30.0  # the pace starts as if every CPU had been at work for 
 
 
 class TimeLeft:
-    def __init__(self, jobs: list[Job], known: Mapping[str, Job]) -> None:
-        self._known, self._started = known, time.monotonic()
+    def __init__(self, jobs: list[Job], known: Mapping[str, Job], cores: int | None = None) -> None:
+        self._known, self._started, self._cpus = known, time.monotonic(), usable_threads(cores)
         self._left = {job.name: job for job in jobs}
         self._done: list[Job] = []
         self._costs: dict[str, float] = {}
@@ -52,7 +52,7 @@ class TimeLeft:
         """`running` has each job's start. There is no answer until the texts' sizes are known."""
         if any(job.rule in ("tokenize", "read_set") for job in self._left.values()):
             return None
-        now, cpus = time.monotonic(), usable_threads()
+        now, cpus = time.monotonic(), self._cpus
         share = min(1, cpus / max(len(running), 1))
         begun = sum(
             min(share * (now - started), 0.9 * self._cost(self._known[name]))

@@ -67,12 +67,15 @@ def test_a_model_outlives_the_interruption_of_its_successor(project, stop):
     toy_project.write_config(project, settings)
     command = [sys.executable, "-m", "snakemake", model, "--cores", "1"]
     logs = set(project.glob("work/logs/bundle/*"))
-    build = subprocess.Popen(command, cwd=project, start_new_session=True)
+    build = subprocess.Popen(command, cwd=project, start_new_session=True, stderr=subprocess.PIPE)
     while set(project.glob("work/logs/bundle/*")) == logs:
         assert build.poll() is None
         time.sleep(0.005)
     os.killpg(build.pid, stop)
-    assert build.wait() != 0
+    said = build.communicate()[1].decode()
+    assert build.returncode != 0
+    assert ("Interrupted. To go on" in said) == (stop == signal.SIGINT)
+    assert "KeyboardInterrupt" not in said
     assert results(project) == before
 
     snakemake(project, "--unlock")
