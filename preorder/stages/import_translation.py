@@ -23,10 +23,12 @@ def run(file: Path, sentences: Path, *, output: Path) -> None:
     """
     lines = [unicodedata.normalize("NFC", line) for line in read_lines(file)]
     count = len(load_set(sentences).sources)
+    if not any(map(str.strip, lines[count:])):  # an editor may leave blank lines at the end
+        del lines[count:]
     if len(lines) != count:
         raise PreorderError(
-            f"{file} has {len(lines):,} lines, but its test set has {count:,}: "
-            "each line must translate the same line of the set"
+            f"{file} has {len(lines):,} line{'s' * (len(lines) != 1)}, but its test set has "
+            f"{count:,}: each line must translate the same line of the set"
         )
     with storage.new_folder(output, "translation") as folder:
         write_lines(folder / "translation.txt", lines)

@@ -7,6 +7,8 @@ long as it removes the very lines that the current sets would.
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from tqdm import tqdm
+
 from preorder.core.errors import PreorderError
 from preorder.core.files import read_lines, write_lines
 from preorder.corpus.exclusions import keys_of, sentence_key
@@ -30,7 +32,11 @@ def exclusion_list(text: str, sets: str, text_lines: Lines, set_lines: Lines) ->
 
 
 def _present(keys: set[str], lines: Lines) -> set[str]:
+    if not keys:
+        return keys
+    task = "The dev or test sets have changed. Looking for them in the training text"
     try:
-        return keys.intersection(map(sentence_key, lines())) if keys else keys
+        text = tqdm(lines(), task, unit=" lines", delay=2, leave=False)
+        return keys.intersection(map(sentence_key, text))
     except PreorderError:  # not downloaded yet, or a fault that the corpus's own check reports
         return keys

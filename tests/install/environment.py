@@ -20,6 +20,7 @@ class Environment:
         subprocess.run([python, "-m", "venv", folder], check=True)
         self.variables = os.environ | {
             "PYTHONPATH": "",
+            "PYTHONDONTWRITEBYTECODE": "",  # pip compiles nothing, so each first import must
             "NUMBA_CACHE_DIR": str(folder.with_name("compiled")),
         }
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from preorder.config.locations import SHIPPED
+from tests import toy_project
 from tests.commands import run
 from tests.install.declared import EXTRAS, PINS, lower_bound, requirements
 from tests.install.environment import Environment
@@ -32,14 +33,10 @@ EFLOMAL_TEST = "tests/align/test_aligner.py::test_eflomal_learns_a_cipher"
 TEST_TOOLS = ["pytest", "pytest-xdist", "playwright", "httpx", "libretranslatepy", "nltk"]
 
 
-@pytest.mark.parametrize(("origin", "python"), [("wheel", "3.12"), ("git", "3.13")])
-def test_a_clean_installation_builds_a_project(built, origin, python, tmp_path):
+def installed(package, python, tmp_path):
+    """An environment with the package, and a project in which the demo has been planned."""
     if not (interpreter := shutil.which(f"python{python}")):
         pytest.skip(f"needs python{python} on PATH")
-    package = f"git+{SHIPPED.as_uri()}"
-    if origin == "wheel":
-        run("build", "-o", tmp_path, SHIPPED)
-        package = next(tmp_path.glob("*.whl")).as_uri()
     environment = Environment(tmp_path / "environment", interpreter)
     environment.add_cpu_torch()
     pins = tmp_path / "pins.txt"
@@ -48,7 +45,22 @@ def test_a_clean_installation_builds_a_project(built, origin, python, tmp_path):
 
     project = tmp_path / "project"
     environment.run("preorder", "init", project)
-    environment.run("snakemake", "--dry-run", "all", cwd=project)  # the demo
+    assert "rule report:" in environment.run("snakemake", "--dry-run", "all", cwd=project).stdout
+    return environment, project
+
+
+def test_an_installation_from_git_starts_a_project(tmp_path):
+    """The versions of Python on either side of this one go on to build."""
+    environment, project = installed(f"git+{SHIPPED.as_uri()}", "3.12", tmp_path)
+    toy_project.write_data(project)
+    toy_project.write_config(project, toy_project.config())
+    environment.run("snakemake", "--cores", 2, "all", "--until", "tokenize", cwd=project)
+    assert len(list(project.glob("work/steps/tokenize/*"))) == 2
+
+
+def test_an_installed_wheel_builds_a_project(built, tmp_path):
+    run("build", "-o", tmp_path, SHIPPED)
+    environment, project = installed(next(tmp_path.glob("*.whl")).as_uri(), "3.13", tmp_path)
     shutil.copytree(built / "data", project / "data")
     shutil.copy(built / "config.yaml", project)
     environment.run("snakemake", "--cores", 32, "all", cwd=project)

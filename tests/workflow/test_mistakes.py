@@ -35,7 +35,7 @@ def test_unequal_lines_a_one_line_dev_set_and_a_short_output_are_refused_togethe
     said = refusal(folder, systems={"baseline": {}, "nmt": {"output": "nmt.xx"}})
     assert "data/train.en has 700 lines and data/train.xx has 701" in said
     assert "the dev set has 1 sentence, too few to tune on" in said
-    assert "nmt.xx has 1 lines, but its test set has 40" in said
+    assert "nmt.xx has 1 line, but its test set has 40" in said
 
 
 def test_too_many_shards_are_refused(folder):

@@ -15,13 +15,15 @@ SYSTEMS = {
     "baseline": {},
     "paper": {},
     "bigram": {"base": "baseline", "lm": {"order": 2}, "evaluation": {"metrics": ["chrf"]}},
-    "nmt": {"output": {"test": "data/test.xx"}},
+    "nmt": {"output": {"test": "nmt.xx"}},
 }
 
 
 @pytest.fixture(scope="module")
 def study(built, tmp_path_factory):
     folder = shutil.copytree(built, tmp_path_factory.mktemp("study") / "project", symlinks=True)
+    saved_on_windows = (folder / "data/test.xx").read_text() + "\n \n"
+    (folder / "nmt.xx").write_text(saved_on_windows, encoding="utf-8-sig", newline="\r\n")
     settings = toy_project.config() | {"systems": SYSTEMS}
     corpora = {"train": "data/train", "dev": "data/dev", "source": "en", "target": "xx"}
     settings["pairs"]["untested"] = corpora | {"systems": ["baseline"]}
