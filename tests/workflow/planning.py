@@ -44,7 +44,7 @@ def dry_run(project, settings=None, *arguments, **environment):
     """How many jobs of each rule Snakemake says that it would run."""
     if settings:
         toy_project.write_config(project, settings)
-    printed = snakemake(project, "all", "-n", *arguments, **environment).stdout
+    printed = snakemake(project, "-n", "all", *arguments, **environment).stdout
     planned = re.findall(r"^ *(?:local)?rule (\w+):$", printed, re.MULTILINE)
     return dict(Counter(rule for rule in planned if rule != "all"))
 
