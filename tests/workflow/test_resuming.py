@@ -59,6 +59,12 @@ def test_one_core_a_full_disk_and_seven_kills_give_the_same_bytes_as_32_cores(bu
     assert results(project) == results(built)
 
 
+def as_in_a_terminal():
+    """Its own process group, which heeds Ctrl-C even if the tests run in the background."""
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_model_outlives_the_interruption_of_its_successor(project, stop):
     model = project / "results/en-xx/neural/model"
@@ -67,7 +73,9 @@ def test_a_model_outlives_the_interruption_of_its_successor(project, stop):
     toy_project.write_config(project, settings)
     command = [sys.executable, "-m", "snakemake", model, "--cores", "1"]
     logs = set(project.glob("work/logs/bundle/*"))
-    build = subprocess.Popen(command, cwd=project, start_new_session=True, stderr=subprocess.PIPE)
+    build = subprocess.Popen(
+        command, cwd=project, stderr=subprocess.PIPE, preexec_fn=as_in_a_terminal
+    )
     while set(project.glob("work/logs/bundle/*")) == logs:
         assert build.poll() is None
         time.sleep(0.005)
