@@ -1,4 +1,4 @@
-"""Our tuning against Moses's, on one model and dev set, from the same flat weights.
+"""Our `plain-mert` against Moses's MERT, on one model and dev set, from the same flat weights.
 
     python benchmarks/tuning.py MODEL SOURCE REFERENCE --peers FOLDER --scratch FOLDER
 
@@ -78,7 +78,7 @@ def main(
 
 
 def tune_ours(model: Path, lines: list[str], references: list[str]) -> Progress:
-    start, times, settings = time.process_time(), [], TunerSettings()
+    start, times, settings = time.process_time(), [], TunerSettings(optimizer="plain-mert")
     translator = Translator.load(model, threads=1)
     processor, models = translator.reorderer.processor, translator.decoder.model
     dev = DevSet(processor, translator.read(lines), [references], models, characters=False)

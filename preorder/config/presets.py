@@ -35,6 +35,7 @@ _DE_GISPERT = {
         "epochs": 20,
     },
     "phrases": {"reordering": "hier-mslr"},
+    "tuning": {"optimizer": "plain-mert"},
 }
 
 PRESETS = {

@@ -64,7 +64,7 @@ def tuning_curves(tunings: Sequence[dict[str, Any]], palette: Palette) -> Markup
         axes.plot(
             range(1, len(scores) + 1),
             scores,
-            markevery=[int(np.argmax(scores))],
+            markevery=[scores.index(tuning["bleu"])],
             **_line(palette, tuning["system"], tuning["distortion"]),
         )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -1,1 +1,1 @@
-"""Minimum error rate training (Och 2003)."""
+"""Tuning the decoder's weights on a dev set."""

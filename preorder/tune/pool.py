@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from preorder.core.compiled import inline
 from preorder.tune.bleu import STATISTIC_COUNT, bleu
 
 
@@ -28,7 +29,15 @@ class Pool:
 
     @property
     def offsets(self) -> np.ndarray:
-        return np.searchsorted(self.sentences, np.arange(self.sentences[-1] + 2))
+        return np.searchsorted(self.sentences, np.arange(self.sentence_count + 1))
+
+    @property
+    def sentence_count(self) -> int:
+        return int(self.sentences[-1]) + 1
+
+    def rows(self, features: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Some features as [translation, feature], for reading a translation at a time."""
+        return np.ascontiguousarray(self.features[features].T)
 
     def merged(self, other: "Pool") -> "Pool":
         """Both pools' translations, less repeats."""
@@ -48,12 +57,24 @@ class Pool:
 
     def bleu(self, weights: np.ndarray) -> float:
         """The score of the translations that these weights prefer."""
+        return bleu(self.totals(weights))
+
+    def totals(self, weights: np.ndarray) -> np.ndarray:
+        """The summed statistics of the translations that these weights prefer."""
         scores, starts = self.scores(weights), self.offsets[:-1]
         leaders = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[self.sentences])
         chosen = leaders[np.searchsorted(leaders, starts)]
-        return bleu(self.statistics[chosen].sum(axis=0, dtype=np.int64))
+        return self.statistics[chosen].sum(axis=0, dtype=np.int64)
 
     def varying_features(self) -> np.ndarray:
         """Whether each feature tells any two translations of a sentence apart."""
         same_sentence = self.sentences[1:] == self.sentences[:-1]
         return np.array([(np.diff(column) != 0)[same_sentence].any() for column in self.features])
+
+
+@inline
+def dot(weights: np.ndarray, rows: np.ndarray, row: int) -> float:
+    total = 0.0
+    for column in range(len(weights)):
+        total += weights[column] * rows[row, column]
+    return total

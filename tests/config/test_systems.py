@@ -45,6 +45,7 @@ def test_the_papers_recipe_holds_whatever_the_pair_says_but_can_be_varied():
     assert (paper.alignment.program, paper.alignment.model) == ("builtin", "fast_align")
     assert (paper.preordering.rounds, paper.preordering.first_diagonal) == (1, True)
     assert (paper.neural.samples.features, paper.neural.optimizer) == ("paper", "sgd")
+    assert paper.tuning.optimizer == "plain-mert"
     assert (paper.neural.epochs, systems["short"].settings.neural.epochs) == (20, 2)
     assert systems["short"].limits == (3,)
 
