@@ -15,6 +15,7 @@ dependencies:
       - javaproperties==0.8.2
       - jinja2==3.1.6
       - langcodes==3.5.2
+      - llvmlite==0.50.0
       - lxml==6.2.1
       - markupsafe==3.0.4
       - matplotlib==3.11.2

@@ -14,7 +14,7 @@ from preorder.config.loading import load_studies
 from preorder.config.locations import PACKAGE
 from preorder.core.digest import reachable
 from preorder.core.errors import PreorderError
-from preorder.workflow import libraries
+from preorder.workflow import conda, libraries
 from preorder.workflow.contents import Contents
 from preorder.workflow.graph import Graph
 from preorder.workflow.job import Job, recipe_path
@@ -120,7 +120,7 @@ class Build:
     def _plan(self, config: dict[str, Any]) -> None:
         studies = load_studies(config, origins=sorted(set(map(Path, self._workflow.configfiles))))
         contents = Contents()
-        graph = Graph(contents, libraries.pinned() if self._in_conda else libraries.installed)
+        graph = Graph(contents, conda.pinned() if self._in_conda else libraries.installed)
         self._project, self._jobs = Project(graph, studies), graph.jobs
         for job in self._project.publishers:
             withdraw_if_void(job, contents)

@@ -1,12 +1,9 @@
 """The versions of the libraries that decide a step's result."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
-
-from preorder.config.locations import SHIPPED
 
 Versions = Callable[[str], str | None]
 """From a distribution's name to its version, or to None if it is not there."""
@@ -44,10 +41,3 @@ def installed(distribution: str) -> str | None:
         return version(distribution)
     except PackageNotFoundError:
         return None
-
-
-def pinned() -> Versions:
-    """Those of the conda environment, which need not exist yet."""
-    lines = (SHIPPED / "envs/requirements.txt").read_text(encoding="utf-8")
-    pins = re.findall(r"^([\w.-]+)==([^\s;]+)", lines, re.MULTILINE)
-    return {name.lower().replace("_", "-"): number for name, number in pins}.get

@@ -11,9 +11,12 @@ from packaging.version import Version
 
 from preorder.config.locations import SHIPPED
 from preorder.reorder.registry import PREORDERERS
+from preorder.workflow.conda import pinned
+from preorder.workflow.libraries import deciding, installed
 from tests.install.declared import EXTRAS, PINS, TRANSLATE_FILE, listed, lower_bound, requirements
 
 INSTALLED_EXTRAS = ("ja", "ko", "zh", "serve", "cluster")
+STEP_PACKAGES = [f"preorder.{name}" for name in ("stages", "align", "corpus", "reorder", "syntax")]
 # The commands of the translate-only installation, and the modules that they import by name.
 TRANSLATING = [
     *(f"preorder.cli.{name}" for name in ("main", "translate", "explain")),
@@ -81,3 +84,17 @@ def test_the_conda_environment_has_what_steps_need_and_no_torch_from_pip():
     names = {line.partition("==")[0] for line in pip["pip"]}
     assert set(requirements("ja", "ko", "zh")) - names == {"pip", "snakemake", "torch"}
     assert f"pytorch={PINS['torch']}" in conda
+
+
+def test_each_library_of_a_step_is_known_by_its_distribution():
+    """An import whose distribution has another name must be listed in workflow/libraries.py."""
+    graph = grimp.build_graph("preorder", include_external_packages=True, cache_dir=None)
+    steps = set().union(*map(graph.find_descendants, STEP_PACKAGES))
+    imports = set().union(*map(graph.find_upstream_modules, steps)) - {"preorder"}
+    for name in imports & packages_distributions().keys():
+        assert bool(deciding([name], installed)) == bool(deciding([name], str)), name
+
+
+def test_jobs_in_conda_are_named_only_by_what_its_environment_pins():
+    expected = {name: PINS[name] for name in ("llvmlite", "numba", "torch")}
+    assert deciding(["numba", "torch", "fastapi"], pinned()) == expected
