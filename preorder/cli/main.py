@@ -13,6 +13,7 @@ from pathlib import Path
 from cyclopts import App, Group, Parameter
 
 from preorder import __version__
+from preorder.cli.missing import explain_import_error
 from preorder.core.errors import PreorderError
 from preorder.workflow.locations import RECIPE_VARIABLE
 
@@ -103,6 +104,8 @@ def main() -> None:
         sys.exit(128 + signal.SIGPIPE)
     except (PreorderError, OSError) as error:
         sys.exit(f"preorder: {error}")
+    except ImportError as error:
+        sys.exit(f"preorder: {explain_import_error(error)}")
     except MemoryError:
         sys.exit("preorder: out of memory. Give the job more, and run the same command again")
     if sys.argv[1:] and sys.argv[1] in _STEPS and not {"-h", "--help"} & set(sys.argv):

@@ -55,6 +55,11 @@ def test_commands_work_without_the_training_libraries(released, command, key):
     assert done.stdout.splitlines() == [EXPECTED["neural"][key][1]], done.stderr
 
 
+def test_a_step_of_training_says_what_to_install():
+    done = without_training_libraries(COMMAND, "summarize")
+    assert done.stderr.startswith("preorder: this needs pandas, which is not installed")
+
+
 @pytest.mark.parametrize("backend", ["stanza", "spacy"])
 def test_a_model_that_needs_a_library_says_what_to_install(released, tmp_path, backend):
     model = tmp_path / "model"
