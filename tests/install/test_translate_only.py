@@ -33,13 +33,6 @@ def environment(tmp_path_factory):
     return made
 
 
-def test_it_takes_400_mb_at_most(environment):
-    kibibytes = int(subprocess.check_output(["du", "-sk", environment.folder]).split()[0])
-    assert kibibytes * 1024 <= 400e6
-    installed = json.loads(environment.run("pip", "list", "--format", "json").stdout)
-    assert not {"torch", "stanza", "snakemake", "pandas"} & {each["name"] for each in installed}
-
-
 def test_models_of_every_system_translate_reorder_and_explain(environment, tmp_path):
     with tarfile.open(RELEASED / "project.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
@@ -68,3 +61,11 @@ def test_training_says_what_to_install(environment, command):
     assert done.returncode == 1
     assert done.stderr.startswith("preorder: this needs ")
     assert "`pip install .`" in done.stderr
+
+
+def test_it_takes_400_mb_at_most(environment):
+    """This comes last, so that it counts the modules that the others have made Python compile."""
+    kibibytes = int(subprocess.check_output(["du", "-sk", environment.folder]).split()[0])
+    assert kibibytes * 1024 <= 400e6
+    installed = json.loads(environment.run("pip", "list", "--format", "json").stdout)
+    assert not {"torch", "stanza", "snakemake", "pandas"} & {each["name"] for each in installed}
