@@ -24,7 +24,8 @@ def json_lines(value: Any) -> Iterator[str]:
 def summary(path: Path) -> Iterator[str]:
     """A stored folder's kind and details, and then its arrays, parts and other files."""
     kind = storage.kind_of(path)
-    arrays, details = storage.load(path, kind, read_only=True)
+    any_version = storage.Kind(kind, storage.version_of(path))  # listing needs no known layout
+    arrays, details = storage.load(path, any_version, read_only=True)
     yield from json_lines({"kind": kind} | details)
     for name, array in arrays.items():
         yield f"{name}.npy\t{array.dtype} {' × '.join(map(str, array.shape))}"
