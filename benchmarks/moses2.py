@@ -80,7 +80,7 @@ class Moses2:
         batch = Batch.read(reorderer.processor, lines)
         words = batch.words.permute(reorderer.piece_orders(batch, reorderer.parse(batch)))
         pieces = batch.by_line(escape(" ".join(piece)) for piece in words)
-        inputs = [" ".join(piece for _, piece in line) for line in pieces]
+        inputs = [" ".join(piece for _, piece in line if piece) for line in pieces]
         write_lines(self.scratch / "input", inputs)
         return inputs
 

@@ -21,7 +21,6 @@ from sacrebleu import corpus_bleu
 from preorder import Translator
 from preorder.core.escaping import escape
 from preorder.core.files import read_lines, write_lines
-from preorder.corpus.placeholders import masked
 from preorder.corpus.spacing import without_joiner
 from preorder.corpus.tokenizers.base import Tokenizer
 from preorder.model import folder
@@ -97,7 +96,7 @@ def tune_theirs(
 ) -> Iterator[tuple[float, float]]:
     scratch, processor = moses.scratch, Translator.load(moses.model).reorderer.processor
     split = Tokenizer(processor.target_language, processor.settings.split_hyphens)
-    references = [escape(" ".join(map(masked, split(line).tokens))).lower() for line in references]
+    references = [escape(" ".join(split(line).masked())).lower() for line in references]
     write_lines(scratch / "reference", references)
     moses.write_input(lines)
     features = moses.models.features

@@ -40,7 +40,6 @@ dependencies:
       - sacremoses==0.2.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
-      - sentencex==1.0.32
       - stanza==1.15.1
       - tabulate==0.10.0
       - threadpoolctl==3.8.0

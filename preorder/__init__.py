@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from preorder.core.errors import PreorderError
+    from preorder.messages.message import Message
     from preorder.model.reorderer import Reorderer
     from preorder.model.translation import Translation
     from preorder.model.translator import Translator
 
 __version__ = "0.1.0"
-__all__ = ["PreorderError", "Reorderer", "Translation", "Translator"]
+__all__ = ["Message", "PreorderError", "Reorderer", "Translation", "Translator"]
 
 _MODULES = {
+    "Message": "messages.message",
     "PreorderError": "core.errors",
     "Reorderer": "model.reorderer",
     "Translation": "model.translation",

@@ -1,4 +1,5 @@
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,15 @@ def built(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model(built):
     return built / "results" / "en-xx" / "neural" / "model"
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The folder of the first release's models. Read it, or copy a model to change it."""
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(Path(__file__).parent / "released" / "project.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "models"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -118,7 +118,7 @@ def _swap_network(path: Path) -> Lines:
 def _graphs(path: Path) -> Iterator[str]:
     from preorder.core.graphs import ARC, Graphs
 
-    arcs, tags = Graphs.load(path)[0]
+    arcs, tags, _ = Graphs.load(path)[0]
     yield "\t".join(["line", *(ARC.names or ()), *(["tag"] if tags else [])])
     for row in range(arcs.row_count):
         names = tags.vocabulary.decode(tags.sentences.row(row)) if tags else []
@@ -149,8 +149,9 @@ def _language_model(path: Path) -> Lines:
 
 def _processor(path: Path) -> Iterator[str]:
     from preorder.core.text import Vocabulary
+    from preorder.corpus.processor import KIND
 
-    arrays, details = storage.load(path, "text processor")
+    arrays, details = storage.load(path, KIND)
     yield from json_lines(details | {"spacing": json.loads(arrays["spacing"].tobytes())})
     yield from (f"form\t{form}" for form in Vocabulary.from_array(arrays["forms"]).words[::-1])
 

@@ -11,7 +11,7 @@ from preorder.cli.streams import input_batches, print_lines
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
 from preorder.corpus.languages import Languages
-from preorder.documents.saving import save
+from preorder.documents.saving import save_whole
 from preorder.model.moses import nbest_line
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
@@ -99,7 +99,7 @@ def _write_file(translator: Translator, file: Path, output: Path | None) -> None
     languages = Languages(processor.source_language, processor.target_language)
     filled = translate_file(str(file), content, translator.translate_messages, languages)
     if output:
-        save(output, filled.content)
+        save_whole(output, filled.content)
     else:
         sys.stdout.buffer.write(filled.content)
     for note in filled.left:

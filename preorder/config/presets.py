@@ -34,7 +34,7 @@ _DE_GISPERT = {
         "batch_size": 64,
         "epochs": 20,
     },
-    "phrases": {"reordering": "hier-mslr"},
+    "phrases": {"reordering": "hier-mslr", "keep_words": False},
     "tuning": {"optimizer": "plain-mert"},
 }
 

@@ -4,12 +4,14 @@ A graph is an array of arcs sorted by tail. Every path from node 0 to the last n
 of the sentence once, and every arc leads to a higher node.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from preorder.core import storage
+from preorder.core.constraints import Constraints, take_constraints
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 
@@ -29,9 +31,11 @@ _KIND = "set of reordering graphs"
 class Graphs(NamedTuple):
     arcs: Ragged  # a row for each sentence
     tags: Text | None = None  # of the words in their original order, if a model reads them
+    constraints: Mapping[int, Constraints] = {}  # by row; every path keeps to them. Not stored.
 
     def take(self, rows: np.ndarray | range) -> "Graphs":
-        return Graphs(self.arcs.take(rows), None if self.tags is None else self.tags.take(rows))
+        tags = None if self.tags is None else self.tags.take(rows)
+        return Graphs(self.arcs.take(rows), tags, take_constraints(self.constraints, rows))
 
     def save(self, path: Path, details: dict[str, Any]) -> None:
         tags = {} if self.tags is None else self.tags.to_arrays("tags")

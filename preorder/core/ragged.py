@@ -22,7 +22,7 @@ class Ragged(NamedTuple):
     @staticmethod
     def from_lengths(values: np.ndarray, lengths: np.ndarray) -> "Ragged":
         offsets = np.zeros(len(lengths) + 1, np.int64)
-        np.cumsum(lengths, out=offsets[1:])
+        np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
         return Ragged(values, offsets)
 
     @staticmethod
@@ -46,7 +46,7 @@ class Ragged(NamedTuple):
 
     @property
     def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def row(self, index: int) -> np.ndarray:
         return self.values[self.offsets[index] : self.offsets[index + 1]]

@@ -1,13 +1,41 @@
-"""Truecasing: a capital that only marks a sentence's start is removed, and restored on output."""
+"""Truecasing: capitals that say nothing of a word are removed, and restored on output."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from preorder.corpus.placeholders import MASKS, OPENING_TAG
+from preorder.corpus.languages import base_language
+from preorder.messages.masks import MASKS, OPENING_TAG
 
 SENTENCE_ENDS = frozenset(".!?。！？।؟")
-_OPENERS = frozenset("¿¡“‘«")
-_LINE_OPENERS = _OPENERS | frozenset("\"'„([-–—*•") | {OPENING_TAG}
+_OPENERS = frozenset("¿¡“‘«") | {OPENING_TAG}
+_LINE_OPENERS = _OPENERS | frozenset("\"'„([-–—*•")
+_MINOR_WORD = 4  # letters; a title may leave a word so short in lower case
+_HEADING_WEIGHT = 0.001  # headings show a word's form only if nothing else does
+
+
+class Case:
+    """A language's capitals. Turkish pairs i with İ and ı with I, and Dutch raises ij whole."""
+
+    def __init__(self, language: str) -> None:
+        self._language = base_language(language)
+        self._is_turkic = self._language in ("tr", "az", "crh")
+        self.lower = _turkic_lower if self._is_turkic else str.lower
+
+    def upper(self, word: str) -> str:
+        return (word.replace("i", "İ") if self._is_turkic else word).upper()
+
+    def capitalize(self, word: str) -> str:
+        """Leave words such as iPhone alone."""
+        if not word.islower():
+            return word
+        if self._is_turkic and word[0] == "i":
+            return "İ" + word[1:]
+        is_digraph = self._language == "nl" and word.startswith("ij")
+        return "IJ" + word[2:] if is_digraph else word[0].title() + word[1:]
+
+
+def _turkic_lower(word: str) -> str:
+    return word.replace("İ", "i").replace("I", "ı").lower()
 
 
 def sentence_starts(words: Sequence[str]) -> Iterator[int]:
@@ -21,40 +49,79 @@ def sentence_starts(words: Sequence[str]) -> Iterator[int]:
             yield start
 
 
+def _is_heading(words: Sequence[str]) -> bool:
+    """Whether it is in title case or all in capitals."""
+    capitals = small = 0
+    for word in words:
+        if word[0].isupper():
+            capitals += 1
+        elif word[0].islower():
+            small += 1
+            if len(word) > _MINOR_WORD:
+                return False
+    return capitals > small and (capitals > 1 or any(map(str.isupper, words)))
+
+
 class Truecaser:
     """Knows the forms that words have inside sentences. With none, it changes nothing."""
 
-    def __init__(self, forms: Sequence[str] = ()) -> None:
+    def __init__(self, forms: Sequence[str] = (), language: str = "und") -> None:
         """`forms` are in order of rising frequency."""
-        self.forms = forms
+        self.forms, self._case = forms, Case(language)
         self._known = frozenset(forms)
-        self._usual = {form.lower(): form for form in forms}
+        self._usual = dict(zip(map(self._case.lower, forms), forms, strict=True))
 
     @staticmethod
-    def learn(sentences: Iterable[Sequence[str]]) -> "Truecaser":
+    def learn(sentences: Iterable[Sequence[str]], language: str) -> "Truecaser":
         counts: Counter[str] = Counter()
+        in_headings: Counter[str] = Counter()
         for words in sentences:
-            counts.update(words)
+            tally = in_headings if _is_heading(words) else counts
+            tally.update(words)
             for start in sentence_starts(words):
-                counts[words[start]] -= 1
-        forms = [form for form in +counts if form.lower() != form.upper() and form not in MASKS]
-        return Truecaser(sorted(forms, key=lambda form: (counts[form], form)))
+                tally[words[start]] -= 1
+        weights: dict[str, float] = dict(+counts)
+        lower = Case(language).lower
+        in_sentences = set(map(lower, weights))
+        for form, count in (+in_headings).items():
+            if lower(form) not in in_sentences:
+                weights[form] = count * _HEADING_WEIGHT
+        forms = [form for form in weights if form.lower() != form.upper() and form not in MASKS]
+        return Truecaser(sorted(forms, key=lambda form: (weights[form], form)), language)
 
-    def __call__(self, words: Sequence[str]) -> list[str]:
-        """Give the usual form to first words, and to words never seen in the form they have."""
-        known, usual = self._known, self._usual
-        cased = [word if word in known else usual.get(word.lower(), word) for word in words]
+    def knows(self, word: str) -> bool:
+        return self._case.lower(word) in self._usual
+
+    def shouts(self, words: Sequence[str]) -> bool:
+        """Whether they are all in capitals, and not only because they are acronyms."""
+        cased = []
+        for word in words:
+            if word.isupper():
+                cased.append(word)
+            elif word != word.upper() and word not in MASKS:
+                return False
+        usual = (self._usual.get(self._case.lower(word), "") for word in cased if len(word) > 1)
+        if len(cased) == 1 and cased[0] in self._known:  # such as OK or IT
+            return False
+        return any(form != form.upper() for form in usual)
+
+    def __call__(self, words: Sequence[str], titles: bool = True) -> list[str]:
+        """Give the usual form to first words, to words never seen in the form they have, and to
+        all words of a line in capitals or, with `titles`, in title case."""
+        known, usual, lower = self._known, self._usual, self._case.lower
+        if _is_heading(words):
+            if self.shouts(words):
+                return [usual.get(lower(word), word) for word in words]
+            if titles:
+                acronyms = {word for word in words if word[1:].isupper() and word in known}
+                return [w if w in acronyms else usual.get(lower(w), w) for w in words]
+        cased = [word if word in known else usual.get(lower(word), word) for word in words]
         for start in sentence_starts(words):
-            form = usual.get(words[start].lower(), "")
-            if capitalize(form) == words[start]:
+            form = usual.get(lower(words[start]), "")
+            if form and self._case.capitalize(form) == words[start]:
                 cased[start] = form
         return cased
 
 
 def starts_with_capital(words: Sequence[str]) -> bool:
     return any(words[start][0].isupper() for start in sentence_starts(words))
-
-
-def capitalize(word: str) -> str:
-    """Leave words such as iPhone alone."""
-    return word[0].title() + word[1:] if word.islower() else word

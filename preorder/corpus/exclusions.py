@@ -2,7 +2,6 @@
 
 import hashlib
 import heapq
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -14,13 +13,14 @@ from preorder.core.files import read_lines
 from preorder.corpus.languages import Languages
 from preorder.corpus.reading import read_pairs
 from preorder.corpus.settings import Corpus
+from preorder.messages.characters import normalized
 
 _IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 def sentence_key(text: str) -> str:
     """Equal for sentences that differ in case, spacing and punctuation; empty if that is all."""
-    letters = _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+    letters = _IGNORED.sub("", normalized(text, "NFKC").casefold())
     return letters and hashlib.blake2b(letters.encode(), digest_size=8).hexdigest()
 
 

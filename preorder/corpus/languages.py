@@ -49,6 +49,10 @@ def tokenizer_choice(language: str) -> TokenizerChoice:
     return _TOKENIZERS.get(base_language(language), TokenizerChoice("moses"))
 
 
+def is_unspaced(language: str) -> bool:
+    return tokenizer_choice(language).module in ("japanese", "chinese", "unspaced")
+
+
 def tokenizer_module(language: str) -> str:
     """It is imported by name, so give it to `code_digest` too."""
     return f"preorder.corpus.tokenizers.{tokenizer_choice(language).module}"

@@ -1,6 +1,6 @@
-"""The one path from a line to the models' words and back, for training, tuning and serving."""
+"""The one path from a text to the models' words and back, for training, tuning and serving."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,17 +8,21 @@ from pathlib import Path
 from preorder.core import storage
 from preorder.core.escaping import unescape
 from preorder.core.text import Vocabulary
-from preorder.corpus.casing import Truecaser, capitalize, sentence_starts
-from preorder.corpus.placeholders import MASKS, masked
-from preorder.corpus.restoring import restore_placeholders
-from preorder.corpus.sentence import OutputWord, Sentence
+from preorder.corpus.casing import Truecaser
+from preorder.corpus.quotes import Quotes
+from preorder.corpus.sentence import Sentence
 from preorder.corpus.settings import TextSettings
-from preorder.corpus.spacing import Spacing, without_joiner
+from preorder.corpus.spacing import Spacing
 from preorder.corpus.tokenizers.base import Tokenizer, split_at_spaces
+from preorder.corpus.writing import Writer
+from preorder.messages.atoms import pair_ends
+from preorder.messages.counts import count_field
+from preorder.messages.layout import Layout
+from preorder.messages.message import JAVA, Message
+from preorder.messages.patterns import PRINTF_SYNTAXES, Kind
 
-__all__ = ["OutputWord", "Sentence", "TextProcessor"]
-
-_KIND = "text processor"
+KIND = storage.Kind("text processor", version=2)
+_SYNTAX_SYMBOLS = "%{}<>*`[]$"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class TextProcessor:
     spacing: Spacing = field(default_factory=lambda: Spacing.learn([]))
     capitalizes: bool = False  # whether target sentences start with a capital
     is_verbatim: bool = False
+    quotes: Quotes = field(default_factory=Quotes)  # of the source
+    tokenizer_language: str | None = None  # if not the source's
 
     @staticmethod
     def verbatim(source_language: str = "und", target_language: str = "und") -> "TextProcessor":
@@ -39,42 +45,58 @@ class TextProcessor:
         settings = TextSettings(pretokenized=True)
         return TextProcessor(source_language, target_language, settings, is_verbatim=True)
 
-    def read(self, line: str, pretokenized: bool = False) -> Sentence:
+    def read(self, text: str | Message, pretokenized: bool = False) -> Sentence:
+        """A `str` is one line. A message keeps its layout."""
+        message = text if isinstance(text, Message) else Message(text)
+        typed = message.text
+        if message.syntax == JAVA:  # a single apostrophe shows that this text does not double them
+            syntax = None if "'" in typed.replace("''", "") else JAVA
+            message = Message(typed.replace("''", "'") if syntax else typed, syntax, message.count)
+        if self.is_verbatim or pretokenized or self.settings.pretokenized:
+            found = split_at_spaces(message.text, self.is_verbatim, isinstance(text, Message))
+        else:
+            found = self._tokenizer(message.text, message.syntax, self.truecaser.knows)
+        layout = Layout.of(found.tokens, found.spaces) if isinstance(text, Message) else None
         if self.is_verbatim:
-            tokens = line.split()
-            return Sentence(tokens, list(map(unescape, tokens)), [False] * len(tokens), {})
-        split = split_at_spaces if pretokenized or self.settings.pretokenized else self._tokenizer
-        tokens, glued, spaced_tags = split(line)
-        words = self.source_words(tokens)
-        placeholders = {
-            place: spaced_tags.get(place, tokens[place])
-            for place, word in enumerate(words)
-            if word in MASKS
-        }
-        return Sentence(tokens, words, glued, placeholders)
+            words = list(map(unescape, found.tokens))
+            return Sentence(typed, found.tokens, words, found.glued, layout=layout)
+        masked, atoms = found.masked(), found.atoms
+        words = self.source_words(masked)
+        if message.count is not None and (counted := count_field(atoms.values())):
+            for place in (place for place, atom in atoms.items() if atom.text == counted):
+                words[place] = str(message.count)
+        stray = "%" * (message.syntax in PRINTF_SYNTAXES)
+        if atoms:
+            atoms = {place: atom for place, atom in atoms.items() if atom.kind != Kind.WORD}
+            inside, outside = "".join(atom.text for atom in atoms.values()), "".join(masked)
+            stray += "".join(
+                each for each in _SYNTAX_SYMBOLS if each in inside and each not in outside
+            )
+        return Sentence(
+            typed,
+            found.tokens,
+            words,
+            found.glued,
+            atoms,
+            pair_ends(atoms),
+            found.spaces,
+            layout,
+            accelerator=found.accelerator,
+            shouts=self.truecaser.shouts(masked),
+            syntax=message.syntax,
+            stray=stray,
+        )
 
-    def source_words(self, tokens: Sequence[str]) -> list[str]:
-        words = list(map(masked, tokens))
+    def source_words(self, masked: list[str]) -> list[str]:
+        words = self.quotes.restyled(masked)
         if self.settings.source_case == "lowercase":
             return [word.lower() for word in words]
         return self.truecaser(words)
 
-    def write(
-        self, sentence: Sentence, output: Sequence[OutputWord], pretokenized: bool = False
-    ) -> str:
-        """Restore placeholders, capitals and spacing."""
-        if not self.is_verbatim and (
-            sentence.placeholders or not MASKS.isdisjoint([word for word, _ in output])
-        ):
-            output = restore_placeholders(sentence, output)
-        words, shown = self._spell(sentence, output)
-        if self.capitalizes:
-            _capitalize_sentences(sentence, output, words, shown)
-        if pretokenized or self.settings.pretokenized:
-            return " ".join(shown)
-        glued = self.spacing.glued(words)
-        _keep_spacing_of_copies(sentence, output, shown, glued)
-        return "".join([w if touch else " " + w for w, touch in zip(shown, glued, strict=False)])
+    @cached_property
+    def writer(self) -> Writer:
+        pretokenized = self.settings.pretokenized
+        return Writer(self.target_language, self.spacing, self.capitalizes, pretokenized)
 
     def save(self, path: Path) -> None:
         details = {
@@ -83,63 +105,34 @@ class TextProcessor:
             "settings": self.settings.model_dump(),
             "capitalizes": self.capitalizes,
             "is_verbatim": self.is_verbatim,
+            "quotes": self.quotes._asdict(),
+            "no_breaks": self.spacing.no_breaks,
         }
         arrays = {"forms": Vocabulary(self.truecaser.forms).to_array()}
-        storage.save(path, _KIND, arrays | {"spacing": self.spacing.to_array()}, details)
+        storage.save(path, KIND, arrays | {"spacing": self.spacing.to_array()}, details)
 
     @staticmethod
     def load(path: Path) -> "TextProcessor":
-        arrays, details = storage.load(path, _KIND)
+        arrays, details = storage.load(path, KIND)
+        forms = Vocabulary.from_array(arrays["forms"]).words
+        if storage.version_of(path) == 1:
+            details |= {"quotes": Quotes.of_forms(forms)._asdict(), "no_breaks": {}}
+            # Such a model knew no language by three letters, so `jpn` was cut by the default rules.
+            if re.match("(?!cmn|yue)[a-z]{3}", details["source_language"], re.IGNORECASE):
+                details["tokenizer_language"] = "und"
         return TextProcessor(
             details["source_language"],
             details["target_language"],
             TextSettings(**details["settings"]),
-            Truecaser(Vocabulary.from_array(arrays["forms"]).words),
-            Spacing.from_array(arrays["spacing"]),
+            Truecaser(forms, details["source_language"]),
+            Spacing.from_array(arrays["spacing"], details["no_breaks"]),
             details["capitalizes"],
             details["is_verbatim"],
+            Quotes(**details["quotes"]),
+            details.get("tokenizer_language"),
         )
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.source_language, self.settings.split_hyphens)
-
-    def _spell(
-        self, sentence: Sentence, output: Sequence[OutputWord]
-    ) -> tuple[list[str], list[str]]:
-        """Each word as the target text would have it, and as the reader is to see it."""
-        words = [word or "" for word, _ in output]
-        shown = words.copy() if self.settings.pretokenized else list(map(without_joiner, words))
-        if "" in words:
-            for place, (word, source) in enumerate(output):
-                if word is None and source is not None:
-                    words[place] = sentence.words[source]
-                    shown[place] = sentence.placeholders.get(source, sentence.tokens[source])
-                    if source in sentence.terms:
-                        words[place] = shown[place].replace(" ", "")
-        return words, shown
-
-
-def _capitalize_sentences(
-    sentence: Sentence, output: Sequence[OutputWord], words: list[str], shown: list[str]
-) -> None:
-    """Copies stay as typed, and a line that starts in lower case is translated so."""
-    starts_small = bool(sentence.tokens) and sentence.tokens[0][0].islower()
-    for number, start in enumerate(sentence_starts(words)):
-        if output[start].word is not None and (number or not starts_small):
-            shown[start] = capitalize(shown[start])
-
-
-def _keep_spacing_of_copies(
-    sentence: Sentence, output: Sequence[OutputWord], shown: list[str], glued: list[bool]
-) -> None:
-    """Neighbours in the source that come through unchanged keep the spacing that they had."""
-    tokens = sentence.tokens
-    next_in_run = None
-    for place, (word, source) in enumerate(output):
-        if source is not None and (word is None or shown[place] == tokens[source]):
-            if source == next_in_run and sentence.terms.isdisjoint((source - 1, source)):
-                glued[place] = sentence.glued[source]
-            next_in_run = source + 1
-        else:
-            next_in_run = None
+        language = self.tokenizer_language or self.source_language
+        return Tokenizer(language, self.settings.split_hyphens)

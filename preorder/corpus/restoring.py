@@ -1,89 +1,99 @@
-"""Putting a sentence's placeholders into its translation, whatever the decoder made of them."""
+"""Putting a piece's atoms, terms and the ends of its spans among the decoder's phrases."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from preorder.corpus.casing import SENTENCE_ENDS
-from preorder.corpus.placeholders import CLOSING_TAG, MASKS, OPENING_TAG, is_positional
+import regex
+
+from preorder.corpus.pieces import Piece
 from preorder.corpus.sentence import OutputWord, Sentence
+from preorder.messages.masks import MASKS
 
-_TAG_NAME = re.compile(r"[\w:.-]+")
-
-
-def restore_placeholders(sentence: Sentence, output: Sequence[OutputWord]) -> list[OutputWord]:
-    """Replace masks by copies, so that each placeholder is copied once, in a valid order."""
-    restored, missing = _fill_masks(sentence, output)
-    for source in missing:
-        restored.insert(_place_for(source, restored), OutputWord(None, source))
-    placeholders = sentence.placeholders
-    if len(placeholders) > 1:
-        positional = {source for source, typed in placeholders.items() if is_positional(typed)}
-        tags = {s for s in placeholders if sentence.words[s] in (OPENING_TAG, CLOSING_TAG)}
-        _put_in_source_order(restored, positional | tags if positional & tags else positional)
-        order = [source for word, source in restored if word is None and source in tags]
-        if _tag_pairs(sentence, order) != _tag_pairs(sentence, sorted(tags)):
-            _put_in_source_order(restored, tags)
-    return _without_stray_syntax(sentence, restored)
+_CONTENT = regex.compile(r"\w{4}|[\d\p{Han}\p{Katakana}]")  # what no particle has
+_PLACE_KEEPER = OutputWord("", None)  # for a phrase with no words
 
 
-def _fill_masks(
-    sentence: Sentence, output: Sequence[OutputWord]
-) -> tuple[list[OutputWord], list[int]]:
-    """Fill by link, then in order, and drop other masks. Also returns the placeholders left."""
-    unused = {source: sentence.words[source] for source in sentence.placeholders}
-    filled: list[OutputWord | None] = list(output)
-    waiting = []
-    for place, (word, source) in enumerate(output):
-        if word in MASKS or (word is None and source in sentence.placeholders):
-            filled[place] = None
-            if source in unused and word in (None, unused[source]):
-                del unused[source]
-                filled[place] = OutputWord(None, source)
-            else:
-                waiting.append(place)
-    for place in waiting:
-        source = next((s for s, mask in unused.items() if mask == output[place].word), None)
-        if source is not None:
-            del unused[source]
-            filled[place] = OutputWord(None, source)
-    return [word for word in filled if word], list(unused)
+class Segment(NamedTuple):
+    """A phrase pair, with the sentence's positions."""
+
+    source: list[int]
+    words: list[OutputWord]
 
 
-def _place_for(source: int, output: list[OutputWord]) -> int:
-    """After the translation of the nearest earlier token; with no links, before any final stop."""
-    links = [(linked, place) for place, (_, linked) in enumerate(output) if linked is not None]
-    if earlier := [link for link in links if link[0] < source]:
-        return max(earlier)[1] + 1
-    if links or source == 0:
-        return 0
-    return len(output) - bool(output and output[-1].word in SENTENCE_ENDS)
+def restore(sentence: Sentence, piece: Piece, segments: list[Segment]) -> list[Segment]:
+    """The search has kept to the piece's constraints, so each span's phrases stand together."""
+    return with_ends(sentence, piece, [_with_copies(sentence, each) for each in segments])
 
 
-def _put_in_source_order(output: list[OutputWord], sources: set[int]) -> None:
-    places = [p for p, (word, source) in enumerate(output) if word is None and source in sources]
-    for place, source in zip(places, sorted(sources), strict=True):
-        output[place] = OutputWord(None, source)
+def _with_copies(sentence: Sentence, segment: Segment) -> Segment:
+    source, words = segment
+    if term := sentence.terms.get(source[0]):
+        return Segment([*range(term.first, source[0] + 1)], [OutputWord(None, source[0])])
+    words, waiting = words.copy(), [at for at in source if at in sentence.atoms]
+    waiting = [at for at in waiting if OutputWord(None, at) not in words]
+    # An atom takes the place of its own word where that is linked to it, or else anywhere.
+    for needs_link in (True, False):
+        for position in waiting.copy():
+            for place, (word, linked) in enumerate(words):
+                if word == sentence.words[position] and (linked == position or not needs_link):
+                    words[place] = OutputWord(None, position)
+                    waiting.remove(position)
+                    break
+    for position in waiting:  # a plural's count, which the table spells otherwise
+        linked_places = (place for place, each in enumerate(words) if each.source == position)
+        place = next(linked_places, len(words))
+        words[place : place + 1] = [OutputWord(None, position)]
+    kept = [
+        OutputWord(word, None if word and linked in sentence.atoms else linked)
+        for word, linked in words
+        if word not in MASKS and not (word and any(each in word for each in sentence.stray))
+    ]
+    return Segment(source, kept)
 
 
-def _tag_pairs(sentence: Sentence, order: Sequence[int]) -> set[tuple[int, int]]:
-    """The opening and closing tags that pair up when read in this order."""
-    pairs = set()
-    opened: list[tuple[str, int]] = []
-    for source in order:
-        name = _TAG_NAME.findall(sentence.tokens[source])[0].lower()
-        if sentence.words[source] == OPENING_TAG:
-            opened.append((name, source))
-        elif any(name == other for other, _ in opened):
-            while (innermost := opened.pop())[0] != name:  # such as <br>, which is never closed
-                pass
-            pairs.add((innermost[1], source))
-    return pairs
+def _core(sentence: Sentence, words: list[OutputWord]) -> Sequence[int]:
+    """The places of a phrase's words but for particles and punctuation that translate nothing."""
+
+    def counts(word: str | None, source: int | None) -> bool:
+        if word is None or _CONTENT.search(word):
+            return True
+        return source is not None and _is_word(word) == _is_word(sentence.words[source])
+
+    return [place for place, word in enumerate(words) if counts(*word)] or range(len(words))
 
 
-def _without_stray_syntax(sentence: Sentence, output: list[OutputWord]) -> list[OutputWord]:
-    """Drop words with `%`, braces or angle brackets, if only placeholders had those."""
-    inside = "".join(sentence.placeholders.values())
-    for symbol in "%{}<>":
-        if symbol in inside and not any(symbol in word for word in sentence.words):
-            output = [item for item in output if item.word is None or symbol not in item.word]
-    return output
+def _is_word(token: str) -> bool:
+    return any(map(str.isalnum, token))
+
+
+def with_ends(sentence: Sentence, piece: Piece, segments: list[Segment]) -> list[Segment]:
+    """Each span's ends go around its phrases, leaving out a particle at either edge."""
+    spans = [(at, sentence.spans[at]) for at in piece.extent if at in sentence.spans]
+    if not spans:
+        return segments
+    segments = [Segment(source, words or [_PLACE_KEEPER]) for source, words in segments]
+    anchors = [
+        (source[-1], (number, place))
+        for number, (source, words) in enumerate(segments)
+        for place in _core(sentence, words)
+    ]
+    before: dict[tuple[int, int], list[int]] = defaultdict(list)
+    after: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for start, stop in spans:
+        inside = [place for position, place in anchors if start < position < stop]
+        if len(inside) == len(anchors):
+            inside = [(0, 0), (len(segments) - 1, len(segments[-1].words) - 1)]
+        before[inside[0]].append(start)
+        after[inside[-1]].insert(0, stop)
+    restored = []
+    for number, (source, words) in enumerate(segments):
+        result = Segment(source.copy(), [])
+        for place, word in enumerate(words):
+            opening, closing = before.get((number, place), []), after.get((number, place), [])
+            result.words.extend(OutputWord(None, end) for end in opening)
+            result.words.extend([word] * (word is not _PLACE_KEEPER))
+            result.words.extend(OutputWord(None, end) for end in closing)
+            result.source[:] = [*opening, *result.source, *closing]
+        restored.append(result)
+    return restored

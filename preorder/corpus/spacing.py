@@ -3,12 +3,12 @@
 A logistic regression says whether two words touch, from the words and their kinds (script, digit,
 or the punctuation mark itself), starting from common typography. Where words cannot tell, as for
 Korean morphemes and for hyphens against dashes, the target text carries a joiner, and so the
-decoder chooses.
+decoder chooses. A no-break space goes where the training text mostly has one.
 """
 
 import json
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ import numpy as np
 import regex
 
 from preorder.core.text import Text
-from preorder.corpus.placeholders import CLOSING_TAG, MASKS, OPENING_TAG
+from preorder.messages.masks import CLOSING_TAG, MASKS, OPENING_TAG
 
 JOINER = "￭"
 _JOINING_SYMBOLS = frozenset("-–&*=")
@@ -53,43 +53,63 @@ def without_joiner(word: str) -> str:
 
 
 class Spacing:
-    def __init__(self, weights: dict[str, float]) -> None:
-        self._weights = weights
-        self._touch = lru_cache(1 << 18)(self._decide)
+    def __init__(self, weights: dict[str, float], no_breaks: dict[str, str]) -> None:
+        self._weights, self.no_breaks = weights, no_breaks
+        self._gap = lru_cache(1 << 18)(self._decide)
 
-    def glued(self, words: Sequence[str]) -> list[bool]:
-        """Whether each word touches the one before. The first counts as touching."""
+    def gaps(self, words: Sequence[str]) -> list[str]:
+        """The white space before each word."""
         words = _direct_quotes(words)
-        return [True, *map(self._touch, words, words[1:])]
+        return ["", *map(self._gap, words, words[1:])][: len(words)]
 
     @staticmethod
-    def learn(sentences: Iterable[tuple[Sequence[str], Sequence[bool]]]) -> "Spacing":
-        boundaries: Counter[tuple[str, str, bool]] = Counter()
-        for words, glued in sentences:
+    def learn(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> "Spacing":
+        """From words with the gaps before them."""
+        boundaries: Counter[tuple[str, str, str]] = Counter()
+        for words, gaps in sentences:
             words = _direct_quotes(words)
-            boundaries.update(zip(words, words[1:], glued[1:], strict=False))
+            boundaries.update(zip(words, words[1:], gaps[1:], strict=False))
         if not boundaries:
-            return Spacing({})
+            return Spacing({}, {})
         features = Text.from_tokens(_features(left, right) for left, right, _ in boundaries)
         weights = _fit(
             features.sentences.values.reshape(len(boundaries), -1),
             np.array([_prior(_kind(left, -1), _kind(right, 0)) for left, right, _ in boundaries]),
-            np.array([touch for _, _, touch in boundaries]),
+            np.array([not gap for _, _, gap in boundaries]),
             np.array(list(boundaries.values())),
         )
         named = zip(features.vocabulary.words, weights.round(2).tolist(), strict=True)
-        return Spacing({name: weight for name, weight in named if abs(weight) >= _SMALLEST_WEIGHT})
+        kept = {name: weight for name, weight in named if abs(weight) >= _SMALLEST_WEIGHT}
+        return Spacing(kept, _no_breaks(boundaries))
 
     def to_array(self) -> np.ndarray:
         return np.frombuffer(json.dumps(self._weights, ensure_ascii=False).encode(), np.uint8)
 
     @staticmethod
-    def from_array(stored: np.ndarray) -> "Spacing":
-        return Spacing(json.loads(stored.tobytes()))
+    def from_array(stored: np.ndarray, no_breaks: dict[str, str]) -> "Spacing":
+        return Spacing(json.loads(stored.tobytes()), no_breaks)
 
-    def _decide(self, left: str, right: str) -> bool:
+    def _decide(self, left: str, right: str) -> str:
         evidence = sum([self._weights.get(feature, 0.0) for feature in _features(left, right)])
-        return _prior(_kind(left, -1), _kind(right, 0)) + evidence > 0
+        usual = "" if _prior(_kind(left, -1), _kind(right, 0)) + evidence > 0 else " "
+        contexts = _contexts(left, right) if self.no_breaks else ()
+        return next(filter(None, map(self.no_breaks.get, contexts)), usual)
+
+
+def _no_breaks(boundaries: Counter[tuple[str, str, str]]) -> dict[str, str]:
+    """The contexts in which most gaps are one kind of no-break space."""
+    if all(gap in " " for _, _, gap in boundaries):
+        return {}
+    spaces: dict[str, Counter[str]] = defaultdict(Counter)
+    for (left, right, gap), count in boundaries.items():
+        for context in _contexts(left, right):
+            spaces[context][gap] += count
+    commonest = ((context, *gaps.most_common(1)[0]) for context, gaps in spaces.items())
+    return {context: gap for context, gap, count in commonest if gap not in " " and count > 1}
+
+
+def _contexts(left: str, right: str) -> tuple[str, ...]:
+    return *_features(left, right)[:3], f"before\t{_kind(right, 0)}", f"after\t{_kind(left, -1)}"
 
 
 def _features(left: str, right: str) -> tuple[str, ...]:

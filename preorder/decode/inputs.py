@@ -8,6 +8,7 @@ import numpy as np
 from preorder.core.graphs import Graphs
 from preorder.core.text import Text
 from preorder.decode.features import Feature
+from preorder.decode.zones import Zones
 
 ARC_FEATURES = Feature("path", (0.6,)), Feature("detours", (0.02,))
 
@@ -34,6 +35,10 @@ class Inputs:
         arcs, sentence = self.graphs.arcs.values, self._sentence_starts << 32
         tails, heads = sentence + arcs["tail"], sentence + arcs["head"]
         return np.column_stack([tails.searchsorted(heads), tails.searchsorted(heads, "right")])
+
+    @cached_property
+    def zones(self) -> Zones:
+        return Zones.of(self.graphs)
 
     @property
     def arc_values(self) -> np.ndarray:

@@ -14,11 +14,13 @@ from preorder.decode.records import NONE, ORIENTATION_SCORES
 from preorder.decode.rescoring import Rescorer
 from preorder.decode.settings import PENALTIES
 from preorder.decode.sources.copying import Copying
+from preorder.decode.sources.forced import Forcing
 from preorder.decode.sources.interface import Matches, OptionSource
 from preorder.decode.sources.table import TableSource
 from preorder.decode.stateless.interface import load_stateless
 from preorder.decode.streams import NgramModel, OptionNgrams, SourceTagNgrams, WordNgrams
 from preorder.lm.model import LanguageModel
+from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.table import PhraseTable
 
 REORDERING = Feature("reordering", (0.3,) * ORIENTATION_SCORES)
@@ -46,12 +48,14 @@ class LogLinearModel:
         stateless: Sequence[str] = PENALTIES,
         rescorers: Sequence[Rescorer] = (),
         branches: bool = False,
+        guard: Faithfulness | None = None,
     ) -> None:
         """`ngrams` follow the language model, and `sources` the table, whose kind of orientations
-        they share. With `branches`, the path through an input graph is scored too."""
+        they share. With `branches`, the path through an input graph is scored too. `guard` filters
+        the table's options."""
         self.table, self.lm, self.rescorers = table, lm, rescorers
-        offering, copying = [TableSource(table), *sources], Copying()
-        self.sources: list[OptionSource] = [*offering, copying]
+        offering, copying = [TableSource(table, guard=guard), *sources], Copying()
+        self.sources: list[OptionSource] = [*offering, Forcing(table.target_vocabulary), copying]
         ngrams = [WordNgrams("language_model", lm, 0.5), *ngrams]
         self.option_ngrams = [each for each in ngrams if isinstance(each, OptionNgrams)]
         self.arc_ngrams = [each for each in ngrams if isinstance(each, SourceTagNgrams)]
@@ -106,6 +110,12 @@ def _joint_vocabulary(sources: list[OptionSource]) -> tuple[Vocabulary, list[np.
 
     The ids end with NONE, so that a copy stays a copy.
     """
-    joint: dict[str, int] = {}
-    ids = [[joint.setdefault(x, len(joint)) for x in each.vocabulary.words] for each in sources]
-    return Vocabulary(joint), [np.array([*each, NONE], np.int32) for each in ids]
+    first = sources[0].vocabulary
+    others = (each.vocabulary for each in sources if each.vocabulary is not first)
+    added = dict.fromkeys(word for each in others for word in each.words if word not in first.ids)
+    joint = Vocabulary([*first.words, *added]) if added else first
+    ids = (
+        np.arange(len(first)) if each.vocabulary is first else joint.encode(each.vocabulary.words)
+        for each in sources
+    )
+    return joint, [np.append(each, NONE).astype(np.int32) for each in ids]

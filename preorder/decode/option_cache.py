@@ -7,6 +7,7 @@ from preorder.decode.inputs import Inputs
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.options import keep_best, new_options, score_options
 from preorder.decode.records import NONE, Matched, Options, Parameters
+from preorder.decode.sources.forced import Forcing
 from preorder.decode.sources.interface import Matches
 
 CAPACITY = 1 << 17  # options; with more, the cache is emptied before the next sentences
@@ -34,6 +35,12 @@ class OptionCache:
         paths, ranges = [], []
         for number, source in enumerate(self._model.sources):
             matches = source.match(inputs, translated)
+            if inputs.graphs.constraints and matches.paths.row_count:
+                matches = matches.take(
+                    inputs.zones.admit(matches.paths, isinstance(source, Forcing))
+                )
+            if not matches.paths.row_count:
+                continue
             found = self._look_up(number, inputs, matches)
             one_word = (matches.paths.lengths == 1) & (found[:, 0] < found[:, 1])
             translated[matches.paths.values[matches.paths.offsets[:-1][one_word]]] = True
@@ -45,6 +52,7 @@ class OptionCache:
             inputs.graphs.arcs,
             inputs.arc_values,
             np.array(tokens, np.int32).reshape(len(tokens), len(translated)),
+            *inputs.zones,
             Ragged.concatenate(paths),
             np.concatenate(ranges),
         )
@@ -60,7 +68,7 @@ class OptionCache:
         directory, hashes = self._directories[source], keys % DIRECTORY_SIZE
         listings = directory[hashes]
         new = np.flatnonzero(listings["key"] != keys)
-        unlisted = Matches(matches.paths.take(firsts[new]), keys[new])
+        unlisted = matches.take(firsts[new])
         listings["key"], listings["range"][new] = keys, self._add(source, inputs, unlisted)
         directory[hashes] = listings
         return listings["range"][places]

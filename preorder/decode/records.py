@@ -44,6 +44,16 @@ class Parameters(NamedTuple):
     further_gain: float  # the share of that from the n-gram models after the first
 
 
+# A run of nodes that is translated by itself, and what the constraints say of an arc's word.
+ZONE = record(start="i4", stop="i4", parent="i4")
+ARC_LIMIT = record(
+    zone="i4",  # the innermost, or NONE
+    after="i4",  # a node that must be translated first, or NONE
+    is_ordered="?",
+    is_forced="?",
+)
+
+
 class Matched(NamedTuple):
     """A few sentences, with the options of all their phrases. Arcs are numbered through them."""
 
@@ -51,6 +61,8 @@ class Matched(NamedTuple):
     arcs: Ragged
     arc_values: np.ndarray  # [arc, value]
     arc_tokens: np.ndarray  # [n-gram model that reads arcs, arc]
+    arc_limits: np.ndarray  # ARC_LIMIT; empty if no sentence has constraints
+    zones: np.ndarray
     paths: Ragged  # the arcs of each match
     option_ranges: np.ndarray  # [match, first and stop]
 

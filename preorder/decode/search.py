@@ -30,6 +30,7 @@ from preorder.decode.records import (
     SpanTable,
 )
 from preorder.decode.stack import Stack, claim, close, find, keep_recombined, settle
+from preorder.decode.zones import may_follow
 
 
 class Search(NamedTuple):
@@ -72,7 +73,8 @@ def run(search: Search) -> None:
 @inline
 def _fill(search: Search, depth: int) -> None:
     parameters, table, graph = search.parameters, search.table, search.graph
-    longest = min(depth, len(table.first_span) - 1)
+    longest, limit = min(depth, len(table.first_span) - 1), parameters.distortion_limit
+    is_free = limit == 0 or len(table.matched.arc_limits) == 0
     for rank in range(parameters.stack_size):
         promising = False
         for length in range(1, longest + 1):
@@ -83,13 +85,14 @@ def _fill(search: Search, depth: int) -> None:
             if _hopeless(search, hypothesis.total):
                 continue
             promising = True
-            starts = legal_starts(table, hypothesis, length, parameters.distortion_limit)
+            starts = legal_starts(table, hypothesis, length, limit)
             while starts:
                 start = hypothesis.gap + trailing_zeros(starts)
                 starts &= starts - 1
                 first, stop = table.first_span[length, start], table.first_span[length, start + 1]
                 for span in range(first, stop):
-                    _expand(search, _move(search, previous, span, depth))
+                    if is_free or may_follow(table, hypothesis, table.spans[span], limit):
+                        _expand(search, _move(search, previous, span, depth))
         if not promising:
             return
 

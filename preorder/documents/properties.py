@@ -8,7 +8,7 @@ import javaproperties
 from preorder.core.errors import LineError, PreorderError
 from preorder.corpus.languages import Languages
 from preorder.documents.units import Document, Edit, Unit
-from preorder.messages.message import Message
+from preorder.messages.message import JAVA, Message
 
 _BREAK = r"\\(?:\r\n?|\n|\Z)[ \t\f]*+"
 _CONTINUATION = re.compile(rf"{_BREAK}|(\\.)")  # or else an escape, which stays
@@ -43,16 +43,13 @@ def read(content: bytes, name: str, languages: Languages) -> Document:
 
 
 def _unit(old: Edit, in_ascii: bool) -> Unit:
-    value = old.text
-    # MessageFormat drops an apostrophe unless it is doubled. A value with a single one is either
-    # not meant for it or quotes something, and is translated as it stands.
-    doubles = bool(_FIELD.search(value) or "''" in value) and "'" not in value.replace("''", "")
-    message = Message(value.replace("''", "'") if doubles else value)
-    return Unit(old.start, [message], partial(_fill, old, doubles, in_ascii))
+    is_format = _FIELD.search(old.text) or "''" in old.text
+    message = Message(old.text, JAVA if is_format else None)
+    return Unit(old.start, [message], partial(_fill, old, in_ascii))
 
 
-def _fill(old: Edit, doubles: bool, in_ascii: bool, translations: list[str]) -> list[Edit]:
-    value = translations[0].replace("'", "''") if doubles else translations[0]
+def _fill(old: Edit, in_ascii: bool, translations: list[str]) -> list[Edit]:
+    (value,) = translations
     line = javaproperties.join_key_value("", value, "", ensure_ascii=in_ascii)
     written = _NEEDLESS_ESCAPE.sub(r"\1\2", line)
     return [old._replace(text=written)] if value != old.text else []

@@ -11,7 +11,7 @@ from preorder.core.errors import PreorderError
 from preorder.core.files import COMPRESSIONS, finished
 
 
-def save(path: Path, content: bytes) -> None:
+def save_whole(path: Path, content: bytes) -> None:
     """Whole or not at all. A file that is replaced keeps its permissions and its symbolic links."""
     if path.is_dir():
         raise PreorderError(f"{path} is a folder: name a file")

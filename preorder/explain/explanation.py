@@ -1,6 +1,7 @@
 """What a model does to one sentence."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from preorder.core.errors import PreorderError
 from preorder.core.trees import Trees
 from preorder.model.batch import MAX_PIECE_LENGTH
-from preorder.model.translation import Translation
+from preorder.model.translation import Phrase, Translation
 from preorder.model.translator import Translator
 from preorder.reorder.contextual.model import ContextualModel
 from preorder.reorder.interface import Source
@@ -78,6 +79,8 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
     if len(batch.words) != 1:
         raise PreorderError(f"give one sentence to explain, of 1 to {MAX_PIECE_LENGTH} tokens")
     ((translation,),) = translator.nbest_of(source, 1)
+    ((_, piece),) = batch.rows
+    translation = _as_seen(translation, piece.positions)
     if translator.grapher.branches:
         order = [position for phrase in translation.phrases for position in phrase.source]
     else:
@@ -98,6 +101,21 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
     tree = [] if trees is None else _dependencies(trees)
     weights = translator.decoder.model.features.named(translator.decoder.weights)
     return Explanation(translation, order, tree, bracketing, swaps, weights)
+
+
+def _as_seen(translation: Translation, positions: Sequence[int]) -> Translation:
+    """With only the source tokens that the models saw: those of the tree and the order."""
+    places = {position: place for place, position in enumerate(positions)}
+    phrases = [
+        Phrase([places[at] for at in source if at in places], target)
+        for source, target in translation.phrases
+    ]
+    return replace(
+        translation,
+        source=[translation.source[position] for position in positions],
+        links=[(places[at], target) for at, target in translation.links if at in places],
+        phrases=phrases,
+    )
 
 
 def _dependencies(trees: Trees) -> list[Dependency]:

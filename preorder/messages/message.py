@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+JAVA = "java"  # the syntax of MessageFormat, which doubles each apostrophe
+
 
 @dataclass(frozen=True)
 class Message:

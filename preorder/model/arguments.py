@@ -7,12 +7,23 @@ from os import PathLike
 from pathlib import Path
 
 from preorder.core.errors import PreorderError
+from preorder.messages.message import Message
 
 
 def checked_lines(lines: Iterable[str]) -> Iterator[str]:
     if isinstance(lines, str | bytes | bytearray) or not isinstance(lines, Iterable):
         raise PreorderError(f"expected a list of lines, not {_described(lines)}")
     return (checked_text(f"line {number}", line) for number, line in enumerate(lines, 1))
+
+
+def checked_messages(messages: Iterable[Message]) -> Iterator[Message]:
+    if isinstance(messages, str | bytes) or not isinstance(messages, Iterable):
+        raise PreorderError(f"expected a list of messages, not {_described(messages)}")
+    for number, message in enumerate(messages, 1):
+        if not isinstance(message, Message):
+            raise PreorderError(f"message {number} must be a Message, not {_described(message)}")
+        checked_text(f"the text of message {number}", message.text)
+        yield message
 
 
 def checked_text(name: str, value: object) -> str:

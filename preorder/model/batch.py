@@ -1,56 +1,80 @@
-"""Lines of input, tokenized and cut into pieces short enough to parse, preorder and decode."""
+"""Texts, tokenized and cut into pieces short enough to parse, preorder and decode."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
 from typing import TypeVar
 
+from preorder.core.constraints import Constraints
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.corpus.pieces import split_long
+from preorder.corpus.pieces import Piece, cut
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.sentence import Sentence
 from preorder.model.arguments import checked_lines
 
-Result = TypeVar("Result")
+Item = TypeVar("Item")
 
 MAX_PIECE_LENGTH = 100
 
 
 @dataclass(frozen=True)
 class Batch:
+    """It has a row for each piece that the models see any of."""
+
     sentences: list[Sentence]
-    pieces: list[list[range]]  # for each line; an empty line has none
-    tokens: Text  # a row for each piece, as typed
-    words: Text  # the same, as the models see them
+    pieces: list[list[Piece]]  # for each sentence; an empty one has none
     pretokenized: bool
 
     @staticmethod
-    def read(
-        processor: TextProcessor,
-        lines: Iterable[str],
-        pretokenized: bool = False,
-        mark: Callable[[Sentence], Sentence] = lambda sentence: sentence,
-    ) -> "Batch":
-        sentences = [mark(processor.read(line, pretokenized)) for line in checked_lines(lines)]
-        pieces = [split_long(sentence.tokens, MAX_PIECE_LENGTH) for sentence in sentences]
-        cuts = [
-            (sentence, slice(piece.start, piece.stop))
-            for sentence, its_pieces in zip(sentences, pieces, strict=True)
-            for piece in its_pieces
-        ]
-        tokens = Text.from_tokens(sentence.tokens[cut] for sentence, cut in cuts)
-        words = Text.from_tokens(sentence.words[cut] for sentence, cut in cuts)
-        return Batch(sentences, pieces, tokens, words, pretokenized)
+    def read(processor: TextProcessor, lines: Iterable[str], pretokenized: bool = False) -> "Batch":
+        sentences = [processor.read(line, pretokenized) for line in checked_lines(lines)]
+        return Batch.of(sentences, pretokenized)
+
+    @staticmethod
+    def of(sentences: list[Sentence], pretokenized: bool) -> "Batch":
+        return Batch(sentences, [cut(each, MAX_PIECE_LENGTH) for each in sentences], pretokenized)
+
+    @cached_property
+    def rows(self) -> list[tuple[Sentence, Piece]]:
+        lines = zip(self.sentences, self.pieces, strict=True)
+        return [(line, piece) for line, pieces in lines for piece in pieces if piece.positions]
+
+    @cached_property
+    def tokens(self) -> Text:
+        """As typed."""
+        return Text.from_tokens(_seen(line.tokens, piece) for line, piece in self.rows)
+
+    @cached_property
+    def words(self) -> Text:
+        """As the models see them."""
+        return Text.from_tokens(_seen(line.words, piece) for line, piece in self.rows)
+
+    @cached_property
+    def constraints(self) -> dict[int, Constraints]:
+        pieces = enumerate(piece for _, piece in self.rows)
+        return {row: piece.constraints for row, piece in pieces if piece.constraints}
 
     def glued(self) -> Ragged:
-        """For each piece, whether each of its tokens touches the one before."""
-        flags = (sentence.glued for sentence in self.sentences)
-        return self.tokens.sentences.with_values(Ragged.from_rows(flags, bool).values)
+        """Whether each token touches the one before, once the tokens between them are gone."""
 
-    def by_line(self, results: Iterable[Result]) -> Iterator[list[tuple[int, Result]]]:
-        """Group a result for each piece by line, each with the position where its piece starts."""
+        def flags(line: Sentence, piece: Piece) -> Sequence[bool]:
+            if len(piece.positions) == len(piece.extent):
+                return _seen(line.glued, piece)
+            stops = [position + 1 for position in piece.positions]
+            bounds = zip([piece.extent.start, *stops], stops, strict=False)
+            return [all(line.glued[start:stop]) for start, stop in bounds]
+
+        return Ragged.from_rows((flags(*row) for row in self.rows), bool)
+
+    def by_line(self, results: Iterable[Item]) -> Iterator[list[tuple[Piece, Item | None]]]:
+        """Give each line's pieces the results of their rows."""
         stream = iter(results)
         for pieces in self.pieces:
-            starts = (piece.start for piece in pieces)
-            yield list(zip(starts, islice(stream, len(pieces)), strict=True))
+            yield [(piece, next(stream) if piece.positions else None) for piece in pieces]
+
+
+def _seen(column: list[Item], piece: Piece) -> list[Item]:
+    if len(piece.positions) == len(piece.extent):
+        return column[piece.extent.start : piece.extent.stop]
+    return [column[position] for position in piece.positions]

@@ -1,8 +1,10 @@
 """The first half of the path from text to translation: reading, parsing and preordering."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from preorder.core.files import read_lines
 from preorder.core.graphs import Graphs
@@ -25,18 +27,27 @@ class DecoderInput(NamedTuple):
     def read(
         reorderer: Reorderer,
         grapher: Grapher,
-        lines: Iterable[str],
+        sentences: Iterable[Sentence],
         pretokenized: bool = False,
-        mark: Callable[[Sentence], Sentence] = lambda sentence: sentence,
     ) -> "DecoderInput":
         stopwatch = Stopwatch()
-        batch = Batch.read(reorderer.processor, lines, pretokenized, mark)
+        batch = Batch.of(list(sentences), pretokenized)
         stopwatch.lap("tokenizing")
         trees = reorderer.parse(batch)
         stopwatch.lap("parsing")
         graphs = grapher.graphs(reorderer, batch, trees)
         stopwatch.lap("preordering")
         return DecoderInput(batch, graphs, trees, stopwatch.seconds)
+
+    def take(self, lines: list[int]) -> "DecoderInput":
+        rows_by_line = self.rows_by_line()
+        rows = np.array([row for line in lines for row in rows_by_line[line]], np.int64)
+        batch = Batch.of([self.batch.sentences[line] for line in lines], self.batch.pretokenized)
+        return DecoderInput(batch, self.graphs.take(rows))
+
+    def rows_by_line(self) -> list[list[int]]:
+        by_line = self.batch.by_line(range(len(self.batch.rows)))
+        return [[row for _, row in pieces if row is not None] for pieces in by_line]
 
     def save(self, path: Path) -> None:
         """Only the graphs, which take the time."""
@@ -47,6 +58,7 @@ class DecoderInput(NamedTuple):
         """What was saved for the dev or test set in `sentences`."""
         graphs, details = Graphs.load(path)
         batch = Batch.read(processor, source_lines(sentences))
+        graphs = graphs._replace(constraints=batch.constraints)
         return DecoderInput(batch, graphs, seconds=details["seconds"])
 
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from preorder.core.errors import PreorderError
 from preorder.core.text import Text, Vocabulary
-from preorder.corpus.placeholders import masked
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.spacing import without_joiner
-from preorder.corpus.tokenizers.base import Tokenizer, split_at_spaces
+from preorder.corpus.tokenizers.base import Tokenized, Tokenizer, split_at_spaces
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
+from preorder.messages.atoms import pair_ends
 from preorder.model.decoder_input import DecoderInput
 from preorder.tune.bleu import BleuScorer
 from preorder.tune.pool import Pool
@@ -31,13 +31,13 @@ class DevSet:
         model: LogLinearModel,
         characters: bool,
     ) -> None:
-        batch, graphs = source.batch, source.graphs
-        piece_counts = np.array([len(pieces) for pieces in batch.pieces])
-        whole = np.flatnonzero(piece_counts == 1)
-        if len(whole) == 0:
+        rows_by_line = source.rows_by_line()
+        whole = [line for line, rows in enumerate(rows_by_line) if len(rows) == 1]
+        if not whole:
             raise PreorderError("the dev set has no line to tune on: give it a sentence a line")
-        rows = (np.cumsum(piece_counts) - 1)[whole]
-        self._model, self._words, self._graphs = model, batch.words.take(rows), graphs.take(rows)
+        rows = np.array([rows_by_line[line][0] for line in whole])
+        self._words, self._graphs = source.batch.words.take(rows), source.graphs.take(rows)
+        self._model = model
 
         settings = processor.settings
         split = (
@@ -45,13 +45,7 @@ class DevSet:
             if settings.pretokenized
             else Tokenizer(processor.target_language, settings.split_hyphens)
         )
-        tokenized = [
-            [
-                [_unit(masked(token)) for token in split(column[line]).tokens]
-                for column in references
-            ]
-            for line in whole
-        ]
+        tokenized = [[_scored(split(column[line])) for column in references] for line in whole]
         words = Text(self._words.sentences, _units(self._words.vocabulary))
         self._scorer = BleuScorer(words, tokenized, _units(model.vocabulary), characters)
 
@@ -73,6 +67,12 @@ class DevSet:
             np.ascontiguousarray(np.concatenate(features).T, np.float32),
             np.concatenate(statistics),
         )
+
+
+def _scored(reference: Tokenized) -> list[str]:
+    """The decoder writes no ends of spans."""
+    ends = {end for span in pair_ends(reference.atoms).items() for end in span}
+    return [_unit(word) for place, word in enumerate(reference.masked()) if place not in ends]
 
 
 def _unit(word: str) -> str:

@@ -1,6 +1,7 @@
 """From sentences to the decoder's input: one order, a lattice, or the paths of patterns."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -48,15 +49,17 @@ class Grapher:
         tags = source_tags(source, kind, self.classes) if kind else None
         if self.patterns and tags:
             arcs = self.patterns.graphs(
-                batch.words, tags, lambda spans: self._are_units(batch.words, spans)
+                batch.words, tags, partial(self._are_units, batch.words), batch.constraints
             )
         elif self.settings.lattice and len(source):
             sampler = cast(Sampler, reorderer.preorderer)
             with one_blas_thread:
-                arcs = lattices(sampler, source, self.settings.lattice, reorderer.threads)
+                arcs = lattices(
+                    sampler, source, self.settings.lattice, reorderer.threads, batch.constraints
+                )
         else:
             arcs = chains(reorderer.piece_orders(batch, trees))
-        return Graphs(arcs, tags)
+        return Graphs(arcs, tags, batch.constraints)
 
     def _are_units(self, text: Text, spans: Ragged) -> np.ndarray:
         if self.table is None:

@@ -1,16 +1,20 @@
 """Preordering alone, to put in front of any translation system."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from os import PathLike
 from typing import Any
 
 from preorder.core.borrowing import one_blas_thread
+from preorder.core.constraints import constrain
 from preorder.core.parallel import usable_threads
 from preorder.core.ragged import Ragged
 from preorder.core.trees import Trees
+from preorder.corpus.pieces import Piece
 from preorder.corpus.processor import TextProcessor
+from preorder.corpus.restoring import Segment, with_ends
+from preorder.corpus.sentence import OutputWord, Sentence
 from preorder.model import folder
 from preorder.model.arguments import checked_number, checked_path
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
@@ -67,9 +71,10 @@ class Reorderer:
 
     def line_orders(self, batch: Batch) -> list[list[int]]:
         orders = self.piece_orders(batch, self.parse(batch)).to_lists()
+        lines = zip(batch.sentences, batch.by_line(orders), strict=True)
         return [
-            [start + position for start, order in pieces for position in order]
-            for pieces in batch.by_line(orders)
+            [position for piece, order in pieces for position in _whole(sentence, piece, order)]
+            for sentence, pieces in lines
         ]
 
     def parse(self, batch: Batch) -> Trees | None:
@@ -82,7 +87,20 @@ class Reorderer:
         if self.preorderer is None or len(batch.words) == 0:
             return batch.words.sentences.positions()
         with one_blas_thread:
-            return self.preorderer.orders(Source(batch.words, trees), self.threads)
+            orders = self.preorderer.orders(Source(batch.words, trees), self.threads)
+        constrain(orders, batch.constraints)
+        return orders
+
+
+def _whole(sentence: Sentence, piece: Piece, order: list[int] | None) -> Sequence[int]:
+    """A piece's order among the sentence's positions, with the ends of its spans."""
+    if order is None:
+        return piece.extent
+    positions = [piece.positions[place] for place in order]
+    if piece.is_plain:
+        return positions
+    copies = [Segment([position], [OutputWord(None, position)]) for position in positions]
+    return [position for each in with_ends(sentence, piece, copies) for position in each.source]
 
 
 @lru_cache(4)  # a pool sends the model anew with every task

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from preorder.core import storage
 from preorder.core.errors import PreorderError
+from preorder.corpus.languages import Languages
+from preorder.corpus.processor import TextProcessor
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.rescoring import NgramRescorer
 from preorder.decode.streams import (
@@ -17,10 +19,12 @@ from preorder.lm import target_tags
 from preorder.lm.model import LanguageModel
 from preorder.lm.tuple_model import TupleModel
 from preorder.model.parts import LANGUAGE_MODEL, NAMED_NGRAMS, SOURCE_TAGS, TUPLES, ScoringParts
+from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.table import PhraseTable
 
 
-def load_log_linear(parts: ScoringParts) -> LogLinearModel:
+def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> LogLinearModel:
+    """With `text`, a table that was built without regard to numbers is filtered as it is read."""
     if LANGUAGE_MODEL not in parts.ngrams:
         raise PreorderError(f"one of the n-gram models must be named `{LANGUAGE_MODEL}`")
     table, lm = PhraseTable.load(parts.table), LanguageModel.load(parts.ngrams[LANGUAGE_MODEL])
@@ -28,6 +32,10 @@ def load_log_linear(parts: ScoringParts) -> LogLinearModel:
     if unknown := set(parts.rescored).difference(further):
         raise PreorderError(f"`{min(unknown)}` cannot rescore: it is no further language model")
     names = [name for name in (*NAMED_NGRAMS, *further) if name in parts.ngrams]
+    guard = None
+    if text and not (table.is_faithful or text.is_verbatim):
+        languages = Languages(text.source_language, text.target_language)
+        guard = Faithfulness(table.source_vocabulary, table.target_vocabulary, languages)
     return LogLinearModel(
         table,
         lm,
@@ -35,6 +43,7 @@ def load_log_linear(parts: ScoringParts) -> LogLinearModel:
         stateless=parts.features,
         rescorers=[NgramRescorer(_of_words(name, parts.ngrams[name])) for name in parts.rescored],
         branches=parts.branches,
+        guard=guard,
     )
 
 

@@ -1,14 +1,14 @@
-"""The one path from text to translation: `read`, the decoder, and writing its words out."""
+"""The one path from text to translation."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import islice
 from os import PathLike
 from typing import Any
 
 from preorder.core.errors import PreorderError
 from preorder.corpus.sentence import Sentence
-from preorder.corpus.spacing import without_joiner
 from preorder.decode.decoder import Decoder
 from preorder.decode.settings import (
     GRAPHS_ARE_MONOTONE,
@@ -17,16 +17,21 @@ from preorder.decode.settings import (
     MAX_STACK_SIZE,
     SearchSettings,
 )
+from preorder.messages.atoms import Atom
+from preorder.messages.frames import Frame
 from preorder.messages.message import Message
+from preorder.messages.patterns import Kind
 from preorder.model import folder
-from preorder.model.arguments import checked_number, checked_path
+from preorder.model.arguments import checked_lines, checked_messages, checked_number, checked_path
+from preorder.model.batch import Batch
 from preorder.model.decoder_input import DecoderInput
+from preorder.model.drafts import Draft
+from preorder.model.finishing import Finisher, Output
 from preorder.model.glossary import Glossary
 from preorder.model.grapher import Grapher
-from preorder.model.paragraphs import translate_paragraphs
 from preorder.model.reorderer import Reorderer
 from preorder.model.scoring import load_log_linear
-from preorder.model.translation import Draft, Translation, drafts, join_pieces
+from preorder.model.translation import Translation
 
 
 @dataclass(frozen=True)
@@ -63,12 +68,12 @@ class Translator:
         if stack_size is not None:
             changes["stack_size"] = checked_number("the stack size", stack_size, 1, MAX_STACK_SIZE)
         search = stored.description.search.model_copy(update=changes)
-        model = load_log_linear(stored.scoring)
+        reorderer = Reorderer.load(path, threads)
+        model = load_log_linear(stored.scoring, reorderer.processor)
         grapher = Grapher.from_parts(stored.reordering, model.table)
         if grapher.branches and search.distortion_limit:
             raise PreorderError(GRAPHS_ARE_MONOTONE)
         decoder = Decoder(model, stored.weights(model.features, search.distortion_limit), search)
-        reorderer = Reorderer.load(path, threads)
         terms = None
         if isinstance(glossary, Mapping):
             terms = Glossary(glossary.items(), reorderer.processor)
@@ -99,71 +104,63 @@ class Translator:
 
     def alternatives(self, messages: Iterable[Message], count: int) -> list[list[str]]:
         """Up to `count` distinct translations of each text, best first."""
-        processor = self.reorderer.processor
-        return translate_paragraphs(
-            [message.text for message in messages],
-            processor.source_language,
-            processor.target_language,
-            lambda lines: [[each.text for each in found] for found in self.nbest(lines, count)],
-        )
+        count = checked_number("the number of alternatives", count, 1, MAX_NBEST)
+        sentences = map(self.reorderer.processor.read, checked_messages(messages))
+        found = self._outputs(self._input(sentences), count, with_phrases=False)
+        return [list(dict.fromkeys(each.text for each in outputs)) for outputs in found]
 
     def read(self, lines: Iterable[str], pretokenized: bool = False) -> DecoderInput:
-        marks = [self.glossary.apply] if self.glossary else []
-        return DecoderInput.read(self.reorderer, self.grapher, lines, pretokenized, *marks)
+        read = self.reorderer.processor.read
+        return self._input(
+            (read(line, pretokenized) for line in checked_lines(lines)), pretokenized
+        )
 
     def best_of(self, source: DecoderInput) -> tuple[list[str], list[Draft]]:
         """Each line's translation, and its draft."""
-        lines, found = [], []
-        for sentence, (best,) in self._decode(source, 1, with_phrases=False):
-            lines.append(self._written(sentence, best, source.batch.pretokenized))
-            found.append(best)
-        return lines, found
+        best = [outputs[0] for outputs in self._outputs(source, 1, with_phrases=False)]
+        return [each.text for each in best], [each.draft for each in best]
 
     def nbest_of(self, source: DecoderInput, count: int) -> list[list[Translation]]:
-        return [
-            [self._explained(sentence, draft, source.batch.pretokenized) for draft in found]
-            for sentence, found in self._decode(source, count, with_phrases=True)
+        found, features = (
+            self._outputs(source, count, with_phrases=True),
+            self.decoder.model.features,
+        )
+        return [[Translation.of(each, features) for each in outputs] for outputs in found]
+
+    def _input(self, sentences: Iterable[Sentence], pretokenized: bool = False) -> DecoderInput:
+        return DecoderInput.read(self.reorderer, self.grapher, sentences, pretokenized)
+
+    def _outputs(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
+        source = source._replace(batch=self._with_frames(source.batch))
+        finisher = Finisher(self.reorderer.processor, self.decoder, self.reorderer.threads)
+        if not self.glossary:
+            return finisher.outputs(source, count, with_phrases)
+
+        def again(sentences: list[Sentence]) -> list[list[Output]]:
+            return finisher.outputs(self._input(sentences, source.batch.pretokenized), count, True)
+
+        known = self.decoder.model.table.target_vocabulary
+        return self.glossary.enforce(finisher.outputs(source, count, True), again, known)
+
+    def _with_frames(self, batch: Batch) -> Batch:
+        """The same, with each ICU frame's branches translated."""
+        frames = {
+            (line, at): Frame.parse(atom.text, sentence.syntax)
+            for line, sentence in enumerate(batch.sentences)
+            for at, atom in sentence.atoms.items()
+            if atom.kind == Kind.FRAME
+        }
+        if not (branches := [each for frame in frames.values() for each in frame.branches]):
+            return batch
+        translations = iter(self.translate_messages(branches))
+        atoms = [dict(sentence.atoms) for sentence in batch.sentences]
+        for (line, at), frame in frames.items():
+            text = frame.filled(list(islice(translations, len(frame.branches))))
+            atoms[line][at] = Atom(text, Kind.FRAME)
+        sentences = [
+            each._replace(atoms=own) for each, own in zip(batch.sentences, atoms, strict=True)
         ]
-
-    def _decode(
-        self, source: DecoderInput, count: int, with_phrases: bool
-    ) -> Iterator[tuple[Sentence, list[Draft]]]:
-        batch, width = source.batch, self.decoder.model.features.width
-        results = self.decoder.decode(
-            batch.words,
-            source.graphs,
-            lambda _, derivations: drafts(self.decoder, derivations, with_phrases),
-            count,
-            self.reorderer.threads,
-        )
-        for sentence, pieces in zip(batch.sentences, batch.by_line(results), strict=True):
-            yield sentence, join_pieces(pieces, count) if pieces else [Draft.empty(width)]
-
-    def _written(self, sentence: Sentence, draft: Draft, pretokenized: bool) -> str:
-        return self.reorderer.processor.write(sentence, draft.words, pretokenized)
-
-    def _explained(self, sentence: Sentence, draft: Draft, pretokenized: bool) -> Translation:
-        return Translation(
-            text=self._written(sentence, draft, pretokenized),
-            score=draft.score,
-            features=self.decoder.model.features.named(draft.features),
-            source=sentence.tokens,
-            target=[
-                without_joiner(word) if word else _copied(sentence, source)
-                for word, source in draft.words
-            ],
-            links=sorted(
-                (source, target)
-                for target, (_, source) in enumerate(draft.words)
-                if source is not None
-            ),
-            phrases=draft.phrases,
-        )
-
-
-def _copied(sentence: Sentence, source: int | None) -> str:
-    assert source is not None, "a copy always has its source"
-    return sentence.placeholders.get(source, sentence.tokens[source])
+        return replace(batch, sentences=sentences)
 
 
 def _unpickle(

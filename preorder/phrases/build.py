@@ -16,12 +16,15 @@ from tqdm import tqdm
 from preorder.core.parallel import map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
-from preorder.corpus.placeholders import is_mask
+from preorder.corpus.languages import Languages
+from preorder.messages.masks import is_mask
 from preorder.phrases.aligned import AlignedCorpus
 from preorder.phrases.assembly import TablePart, arrange, assemble
 from preorder.phrases.codebook import Codebook, Spans
-from preorder.phrases.counting import PAIR, Counted, count_pairs, source_spans
+from preorder.phrases.counting import PAIR, Counted, count_pairs, source_spans, target_spans
+from preorder.phrases.essential_words import FIRM_COUNT, learn_equivalents
 from preorder.phrases.extraction import NOT_A_MASK, OCCURRENCE, Masks, extract_occurrences
+from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.fallback import lexicon_pairs
 from preorder.phrases.lexicon import estimate_lexicon
 from preorder.phrases.orientation import ORIENTATIONS, orientation_scores
@@ -49,19 +52,23 @@ def build_table(
     threads: int = 1,
     scratch: Path | None = None,
     units: Units = "phrases",
+    languages: Languages | None = None,
 ) -> PhraseTable:
-    """Extract and score phrase pairs. Nameless files in the folder `scratch` hold the bulk."""
+    """Extract and score phrase pairs. Nameless files in the folder `scratch` hold the bulk.
+
+    With `languages`, only faithful pairs are kept. Without, the table is the one that Moses makes.
+    """
     corpus = AlignedCorpus(source.sentences, target.sentences, links)
     corpus.check()
     if units == "tuples":
         settings = settings.model_copy(update={"reordering": "none"})
     builder = _Builder(corpus, _masks(source, target), settings, threads, scratch)
-    builder.count(builder.extract(units))
     vocabularies = source.vocabulary, target.vocabulary
+    builder.count(builder.extract(units), languages and Faithfulness(*vocabularies, languages))
     table = assemble(
         builder.score(), corpus.target.values, vocabularies, settings.reordering, scratch
     )
-    return replace(table, units=units)
+    return replace(table, units=units, is_faithful=bool(languages))
 
 
 def _masks(source: Text, target: Text) -> Masks:
@@ -111,13 +118,25 @@ class _Builder:
             occurrences.append(dealt)
         return occurrences
 
-    def count(self, occurrences: Partitions) -> None:
+    def count(self, occurrences: Partitions, guard: Faithfulness | None) -> None:
         corpus = self._corpus
         lexicon = estimate_lexicon(corpus, self._threads)
         translated = np.zeros(len(self._masks.source), np.bool_)
+        if guard:
+            learn_equivalents(guard, corpus, lexicon, self._settings.keep_words)
+
+        def faithful(pairs: np.ndarray) -> np.ndarray:
+            if not guard:
+                return pairs
+            sides = (
+                source_spans(pairs, corpus.source.values),
+                target_spans(pairs, corpus.target.values),
+            )
+            return pairs[guard.allows(*sides, pairs["count"] >= FIRM_COUNT)]
 
         def count_partition(partition: int) -> tuple[Dealt, np.ndarray]:
-            return self._deal(count_pairs(occurrences.read(partition), corpus, lexicon))
+            counted = count_pairs(occurrences.read(partition), corpus, lexicon)
+            return self._deal(counted._replace(pairs=faithful(counted.pairs)))
 
         partitions = range(occurrences.count)
         for dealt, orientation_counts in self._map("counting pairs", count_partition, partitions):
@@ -125,7 +144,9 @@ class _Builder:
             translated[corpus.source.values[single_words]] = True
             self._keep(dealt, orientation_counts)
         most = self._settings.lexicon_options
-        self._keep(*self._deal(lexicon_pairs(corpus, lexicon, self._masks, translated, most)))
+        self._keep(
+            *self._deal(lexicon_pairs(corpus, lexicon, self._masks, translated, most, faithful))
+        )
 
     def score(self) -> Iterator[TablePart]:
         counts = self._orientation_counts.entries.values.reshape(-1, 2 * ORIENTATIONS)

@@ -1,5 +1,7 @@
 """One-word pairs from the lexicon, for source words that were never linked on their own."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from preorder.phrases.aligned import AlignedCorpus
@@ -11,11 +13,17 @@ from preorder.phrases.scoring import ranks_in_groups
 
 
 def lexicon_pairs(
-    corpus: AlignedCorpus, lexicon: Lexicon, masks: Masks, translated: np.ndarray, most: int
+    corpus: AlignedCorpus,
+    lexicon: Lexicon,
+    masks: Masks,
+    translated: np.ndarray,
+    most: int,
+    faithful: Callable[[np.ndarray], np.ndarray],
 ) -> Counted:
     """The likeliest partners of each source word that `translated` leaves false.
 
-    Counts of links stand in for counts of phrases, and no orientation has been seen.
+    Counts of links stand in for counts of phrases, and no orientation has been seen. `faithful`
+    selects among pairs.
     """
     source, target = lexicon.source, lexicon.target
     entries = np.flatnonzero((source.words != NULL) & (target.words != NULL))
@@ -25,7 +33,6 @@ def lexicon_pairs(
     entries = entries[masks.target[target.words[entries]] == NOT_A_MASK]
     merits = source.probabilities[entries] * target.probabilities[entries]
     entries = entries[np.lexsort((target.words[entries], -merits, source.words[entries]))]
-    entries = entries[ranks_in_groups(source.words[entries]) < most]
 
     pairs = np.zeros(len(entries), PAIR)
     pairs["source_start"] = _places(corpus.source.values)[source.words[entries]]
@@ -36,6 +43,8 @@ def lexicon_pairs(
     pairs["target_partners"] = target_partners[target.words[entries]]
     pairs["inverse_lexical"] = np.log(source.probabilities[entries])
     pairs["direct_lexical"] = np.log(target.probabilities[entries])
+    pairs = faithful(pairs)
+    pairs = pairs[ranks_in_groups(corpus.source.values[pairs["source_start"]]) < most]
     return Counted(pairs, np.zeros((1, 2 * ORIENTATIONS), np.int32))
 
 

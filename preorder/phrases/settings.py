@@ -30,6 +30,10 @@ class PhraseSettings(Settings):
     max_singleton_length: int | None = Field(None, ge=1)
     """Drop pairs that were seen once and have more source words than this; null keeps them all."""
 
+    keep_words: bool = True
+    """Drop the pairs that [lose a content word or a negation](messages.md#words).
+    Those that change a number are always dropped."""
+
     lexicon_options: int = Field(3, ge=0)
     """Most translations taken from the word lexicon for a source word that gets no one-word
     phrase. With 0, such a word is copied unless a longer phrase covers it."""

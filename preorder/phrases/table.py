@@ -11,9 +11,9 @@ from preorder.core.text import Vocabulary
 from preorder.phrases.lookup import PhraseArrays, have_options
 from preorder.phrases.settings import Reordering, Units
 
-_KIND = storage.Kind("phrase table", version=1)
+_KIND = storage.Kind("phrase table", version=2)
 _VOCABULARIES = ("source_vocabulary", "target_vocabulary")
-_DETAILS = ("reordering", "max_source_length", "max_target_length", "max_options", "units")
+_DETAILS = "reordering max_source_length max_target_length max_options units is_faithful".split()
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class PhraseTable:
     max_target_length: int
     max_options: int  # the most that any one source phrase has
     units: Units = "phrases"  # a tuple's target may be empty
+    is_faithful: bool = False  # whether `phrases.faithfulness` chose its pairs; never in format 1
 
     def __len__(self) -> int:
         return len(self.arrays.options)

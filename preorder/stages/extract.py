@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 
 from preorder.core.parallel import usable_threads
+from preorder.corpus.languages import Languages
 from preorder.phrases.aligned import load_aligned
 from preorder.phrases.build import build_table
 from preorder.phrases.settings import PhraseSettings, Units
@@ -15,6 +16,8 @@ def run(
     links: Path,
     *,
     output: Path,
+    source_language: str | None = None,
+    target_language: str | None = None,
     order: Path | None = None,
     units: Units = "phrases",
     settings: PhraseSettings = PhraseSettings(),
@@ -30,6 +33,10 @@ def run(
         The target text.
     links
         Their word alignment, in the source's original positions.
+    source_language
+        The source's language code. Without it, pairs that change a number or lose a word stay.
+    target_language
+        The target's language code.
     output
         The folder for the phrase table. Scratch files are kept beside it while it is built.
     order
@@ -43,6 +50,9 @@ def run(
     """
     aligned = load_aligned(source, target, links, order)
     output.parent.mkdir(parents=True, exist_ok=True)
-    table = build_table(*aligned, settings, usable_threads(threads), output.parent, units)
+    languages = Languages(source_language, target_language or "und") if source_language else None
+    table = build_table(
+        *aligned, settings, usable_threads(threads), output.parent, units, languages
+    )
     table.save(output)
     logging.getLogger(__name__).info("kept %s phrase pairs", f"{len(table):,}")

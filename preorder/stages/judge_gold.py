@@ -73,7 +73,10 @@ def run(
         for both in (False, True)
     )
 
-    batch = Batch.read(reorderer.processor, [lines[row] for row in usable], pretokenized=True)
+    sentences = (reorderer.processor.read(lines[row], pretokenized=True) for row in usable)
+    batch = Batch.of(
+        [each._replace(atoms={}, spans={}) for each in sentences], True
+    )  # no token hidden
     trees = reorderer.parse(batch)
     orders = reorderer.piece_orders(batch, trees)
     reordered = {PREORDERED: orders} if reordering.name else {}

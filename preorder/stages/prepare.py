@@ -5,7 +5,6 @@ from pathlib import Path
 
 from preorder.core import storage
 from preorder.core.files import write_lines
-from preorder.core.text import Text
 from preorder.corpus.cleaning import clean
 from preorder.corpus.exclusions import read_exclusions
 from preorder.corpus.languages import Languages
@@ -47,9 +46,9 @@ def run(
         Folders from `read-set`, whose sentences are kept out too.
     """
     excluded = read_exclusions(exclusions, sets)
-    source_tokens, target_tokens = Text.load(source), TokenizedText.load(target)
-    rows, dropped = clean(source_tokens, target_tokens.text, excluded, cleaning)
-    counts = {"read": len(source_tokens), **dropped, "kept": len(rows)}
+    source_tokens, target_tokens = TokenizedText.load(source), TokenizedText.load(target)
+    rows, dropped = clean(source_tokens.text, target_tokens.text, excluded, cleaning)
+    counts = {"read": len(source_tokens.text), **dropped, "kept": len(rows)}
     logging.getLogger(__name__).info("pairs " + ", ".join(f"{k}: {n:,}" for k, n in counts.items()))
 
     languages = Languages(source_language, target_language)
@@ -58,6 +57,6 @@ def run(
         prepared.source.save(folder / "source")
         prepared.target.save(folder / "target")
         prepared.processor.save(folder / "text")
-        save_rows(folder / "rows", rows, len(source_tokens))
+        save_rows(folder / "rows", rows, counts["read"])
         table = (f"{outcome}\t{count}" for outcome, count in counts.items())
         write_lines(folder / "cleaning.tsv", ["outcome\tpairs", *table])

@@ -40,5 +40,6 @@ def run(
     excluded = read_exclusions(exclusions, sets) | {""}
     lines = (line for file in files for line in read_lines(file))
     kept = (line for line in lines if sentence_key(line) not in excluded)
-    text, _ = target_words(tokenize_lines(kept, language, settings, usable_threads(threads)))
+    tokens = tokenize_lines(kept, language, settings, usable_threads(threads))
+    text, _ = target_words(tokens, language)
     text.save(output)

@@ -32,6 +32,6 @@ def run(
     """
     reorderer = Reorderer.from_parts(reordering, threads)
     grapher = Grapher.from_parts(reordering, PhraseTable.load(table) if table else None)
-    lines = source_lines(sentences)
-    DecoderInput.read(reorderer, grapher, [next(filter(str.strip, lines))])  # loads compiled code
-    DecoderInput.read(reorderer, grapher, lines).save(output)
+    lines, read = source_lines(sentences), reorderer.processor.read
+    DecoderInput.read(reorderer, grapher, [read(next(filter(str.strip, lines)))])  # loads kernels
+    DecoderInput.read(reorderer, grapher, map(read, lines)).save(output)

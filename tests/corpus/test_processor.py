@@ -1,19 +1,21 @@
-import random
 import unicodedata
 from itertools import islice
-from xml.etree import ElementTree
 
 import pytest
 
 from preorder.core.files import read_lines
 from preorder.corpus.casing import sentence_starts
 from preorder.corpus.languages import Languages, tokenizer_choice
-from preorder.corpus.placeholders import MASKS, VALUE, masked
+from preorder.corpus.pieces import cut
 from preorder.corpus.preparing import prepare
-from preorder.corpus.processor import OutputWord, TextProcessor
+from preorder.corpus.processor import TextProcessor
+from preorder.corpus.restoring import Segment, restore
+from preorder.corpus.sentence import OutputWord
 from preorder.corpus.settings import TextSettings
 from preorder.corpus.spacing import mark_joins
 from preorder.corpus.tokenized import tokenize_lines
+from preorder.corpus.tokenizers.base import Tokenizer
+from preorder.messages.masks import VALUE
 
 ENGLISH = [
     "The dog saw Kyoto, and the cat didn't.",
@@ -27,11 +29,19 @@ PLAIN = TextProcessor("en", "en")
 def train(lines, language, **settings):
     settings = TextSettings(**settings)
     tokens = tokenize_lines(lines, language, settings)
-    return prepare(tokens.text, tokens, Languages(language, language), settings)
+    return prepare(tokens, tokens, Languages(language, language), settings)
 
 
 def unlinked(words):
     return [OutputWord(word, None) for word in words]
+
+
+def filled(sentence, words):
+    """A line's own words, with its atoms copied."""
+    return [
+        OutputWord(None, at) if at in sentence.atoms else OutputWord(word, None)
+        for at, word in enumerate(words)
+    ]
 
 
 def copies(positions):
@@ -63,7 +73,7 @@ def test_training_text_is_written_back_as_it_was(language, lines, tmp_path):
     for line, source_words, target_words in zip(lines, source, target, strict=True):
         sentence = processor.read(line)
         assert sentence.words == source_words
-        assert processor.write(sentence, unlinked(target_words)) == line
+        assert processor.writer.write(sentence, filled(sentence, target_words)) == line
 
 
 @pytest.mark.slow
@@ -85,10 +95,12 @@ def test_unseen_text_is_written_back(shared_data, corpus, language, least):
     same = []
     for line in read_lines(shared_data / corpus / f"dev.{language}"):
         sentence = processor.read(line)
-        words = list(map(masked, sentence.tokens))  # as a training target would have them
+        words = Tokenizer(language)(line).masked()  # as a training target would have them
         for start in sentence_starts(words) if processor.capitalizes else ():
             words[start] = sentence.words[start]
-        written = processor.write(sentence, unlinked(mark_joins(words, sentence.glued)))
+        written = processor.writer.write(
+            sentence, filled(sentence, mark_joins(words, sentence.glued))
+        )
         same.append(written == " ".join(unicodedata.normalize("NFC", line).split()))
     print(f"{language}: {sum(same) / len(same):.1%} of {len(same)} lines")
     assert sum(same) >= least * len(same)
@@ -107,7 +119,7 @@ def test_lowercased_source():
 
 def test_capitals_follow_the_source_and_spare_copies(english):
     def write(line, output):
-        return english.write(english.read(line), output)
+        return english.writer.write(english.read(line), output)
 
     assert write("X", unlinked(["the", "dog", ".", "a", "cat"])) == "The dog. A cat"
     assert write("x", unlinked(["the", "dog"])) == "the dog"
@@ -129,7 +141,7 @@ def test_capitals_follow_the_source_and_spare_copies(english):
 )
 def test_unknown_words_pass_through_as_typed(english, line):
     sentence = english.read(line)
-    assert english.write(sentence, copies(range(len(sentence.tokens)))) == line
+    assert english.writer.write(sentence, copies(range(len(sentence.tokens)))) == line
 
 
 @pytest.mark.parametrize(
@@ -138,49 +150,27 @@ def test_unknown_words_pass_through_as_typed(english, line):
         ("{a} of {b}", [(VALUE, 2), ("no", 1), (VALUE, 0)], "{b} no {a}"),
         ("{a} of {b}", [(VALUE, None), ("no", 1), (VALUE, 0)], "{b} no {a}"),
         ("{a} of {b}", [(VALUE, None), ("no", 1), (VALUE, None)], "{a} no {b}"),
-        ("%s to %d", [(VALUE, 2), ("ni", 1), (VALUE, 0)], "%s ni %d"),
         ("a {x}", [(VALUE, 1), (VALUE, 1), ("A", 0)], "{x} A"),
-        ("a {x} b", [("B", 2), ("A", 0), (".", None)], "B A {x}."),
-        ("a {x}", [("A", None), (".", None)], "A {x}."),
+        ("a {x} b", [("B", 2), ("A", 0)], "B A {x}"),
         ("a", [(VALUE, 0), ("A", 0)], "A"),
         ("a %s", [("A", 0), ("%", None), (VALUE, 1)], "A %s"),
-        ("<b>a</b>", [("⟦/tag⟧", 2), ("A", 1), ("⟦tag⟧", 0)], "<b>A</b>"),
-        ("<b>a</b> <i>c</i>", [(None, p) for p in (3, 4, 5, 0, 1, 2)], "<i>c</i> <b>a</b>"),
     ],
 )
-def test_placeholders_are_restored(line, output, expected):
-    assert PLAIN.write(PLAIN.read(line), [OutputWord(*word) for word in output]) == expected
-
-
-@pytest.mark.parametrize(
-    ("line", "use"),
-    [
-        ("Copy %s to %d hosts, 5%% each", lambda text: text % ("x", 1)),
-        ('%d <a href="%s">b</a> http://%s/%d', lambda text: text % (1, "x", "y", 2)),
-        ("Copy {} to {:d} hosts as {name}", lambda text: text.format("x", 1, name="y")),
-        ("Press <b>Save <i>all</i></b> or <b>go</b>", lambda t: ElementTree.XML(f"<p>{t}</p>")),
-    ],
-)
-def test_any_decoder_output_stays_valid(line, use):
-    rng = random.Random(3)
+def test_a_phrases_atoms_are_restored(line, output, expected):
     sentence = PLAIN.read(line)
-    positions = range(len(sentence.tokens))
-    for _ in range(300):
-        words = rng.choices([*sorted(MASKS), None, "w", "."], k=rng.randint(0, 12))
-        output = [OutputWord(w, rng.choice([*positions, *[None] * bool(w)])) for w in words]
-        written = PLAIN.write(sentence, output)
-        use(written)
-        restored = PLAIN.read(written).placeholders
-        assert sorted(restored.values()) == sorted(sentence.placeholders.values())
+    (piece,) = cut(sentence, 100)
+    phrase = Segment(list(piece.positions), [OutputWord(*word) for word in output])
+    (restored,) = restore(sentence, piece, [phrase])
+    assert PLAIN.writer.write(sentence, restored.words) == expected
 
 
 def test_pretokenized_text_stays_tokens(english):
     sentence = english.read("A well-known dog.", pretokenized=True)
     assert sentence.tokens == ["A", "well-known", "dog."]
     output = unlinked(["a", "￭-", "b", "."])
-    assert english.write(sentence, output, pretokenized=True) == "A - b ."
+    assert english.writer.write(sentence, output, as_tokens=True) == "A - b ."
     processor = train(["a b , c ."], "ja", pretokenized=True).processor
-    assert processor.write(processor.read("x"), unlinked(["a", ",", "￭c"])) == "a , ￭c"
+    assert processor.writer.write(processor.read("x"), unlinked(["a", ",", "￭c"])) == "a , ￭c"
 
 
 def test_verbatim_changes_nothing(tmp_path):
@@ -189,5 +179,6 @@ def test_verbatim_changes_nothing(tmp_path):
     sentence = processor.read("The  %s, %s")
     assert sentence.words == ["The", "%s,", "%s"]
     assert (
-        processor.write(sentence, [*unlinked(["a", VALUE, "."]), *copies([1])]) == "a ⟦value⟧ . %s,"
+        processor.writer.write(sentence, [*unlinked(["a", VALUE, "."]), *copies([1])])
+        == "a ⟦value⟧ . %s,"
     )

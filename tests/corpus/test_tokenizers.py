@@ -1,4 +1,5 @@
 import random
+import re
 import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
@@ -11,11 +12,17 @@ from sacremoses import MosesTokenizer
 from preorder.core.errors import PreorderError
 from preorder.core.files import read_lines
 from preorder.corpus.languages import tokenizer_choice
-from preorder.corpus.pieces import split_long
-from preorder.corpus.placeholders import is_mask, masked
+from preorder.corpus.pieces import cut
+from preorder.corpus.sentence import Sentence
 from preorder.corpus.tokenizers.base import Tokenizer
+from preorder.messages.masks import is_mask
 
 LANGUAGES = ["en", "fr", "ja", "ko", "zh-TW", "hi", "ar", "th", "xx"]
+
+
+def split_long(tokens, limit):
+    sentence = Sentence(" ".join(tokens), tokens, tokens, [False] * len(tokens))
+    return [piece.extent for piece in cut(sentence, limit)]
 
 
 @cache
@@ -42,6 +49,7 @@ def tokenizer(language):
         ("pt-BR", "Sr. Silva, olá!", "Sr. Silva , olá !"),
         ("ja", "赤い\u3000車", "赤い 車"),
         ("ja", "IPv4は3.5ＧＢです。", "IPv4 は 3.5 ＧＢ です 。"),
+        ("ja", "約１２，０００円", "約 １２，０００ 円"),
         ("zh", "我们使用Python程序。", "我们 使用 Python 程序 。"),
         ("ko", "파이썬의 부분입니다.", "파이썬 의 부분 입니다 ."),
         ("hi", "नमस्ते दोस्त।", "नमस्ते दोस्त ।"),
@@ -83,7 +91,7 @@ def test_placeholders_stay_whole(language, placeholder):
         ")",
         ".",
     ]
-    assert is_mask(masked(placeholder))
+    assert is_mask(tokenizer(language)(placeholder).masked()[0])
 
 
 def test_url_ends_at_japanese_text():
@@ -102,10 +110,11 @@ def test_tokens_spell_any_line_and_record_its_spaces(language):
     ]
     for _ in range(150):
         line = "".join(rng.choices(bits, k=rng.randint(0, 20)))
-        tokens, glued, _ = tokenizer(language)(line)
+        tokens, glued, *_, accelerator = tokenizer(language)(line)
         assert all(token.split() == [token] for token in tokens)
         spelt = "".join(t if g else f" {t}" for t, g in zip(tokens, glued, strict=True))
-        assert spelt.replace("␣", " ").split() == unicodedata.normalize("NFC", line).split()
+        typed = unicodedata.normalize("NFC", line)
+        assert accelerator or re.sub("[␣⍽]", " ", spelt).split() == typed.split()
 
 
 @pytest.mark.parametrize("unit", ["a", "<a ", "%(", "{a", "x@", "赤"])

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from preorder import PreorderError
-from preorder.documents.saving import save
+from preorder.documents.saving import save_whole
 from tests.documents.fakes import always, filled, seen, text_of
 
 
@@ -109,10 +109,9 @@ def test_any_property_is_read_back(text):
     assert javaproperties.loads(done) == {"a": text, "b": "1"}
 
 
-def test_apostrophes_are_doubled_for_message_format():
-    assert seen("a.properties", "a=Can''t open {0}")[0].text == "Can't open {0}"
-    done = text_of("a.properties", "a=Open {0}\nb=Open", translate=always("l'a"))
-    assert done == "a=l''a\nb=l'a"
+def test_values_for_message_format_are_named_so():
+    messages = seen("a.properties", "a=Open {0}\nb=Can''t open\nc=Can't")
+    assert [message.syntax for message in messages] == ["java", "java", None]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +135,7 @@ def test_saving_follows_a_link_and_keeps_permissions(tmp_path):
     real, link = tmp_path / "real.po.gz", tmp_path / "link.po.gz"
     real.touch(0o600)
     link.symlink_to(real)
-    save(link, b"new")
+    save_whole(link, b"new")
     assert gzip.decompress(real.read_bytes()) == b"new"
     assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o600
 
@@ -148,7 +147,7 @@ def test_a_failed_save_changes_nothing(tmp_path, monkeypatch):
     (tmp_path / "a.po").write_bytes(b"old")
     monkeypatch.setattr("os.fsync", fail)
     with pytest.raises(OSError, match="no space"):
-        save(tmp_path / "a.po", b"new")
+        save_whole(tmp_path / "a.po", b"new")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from preorder.core.links import links_from_rows
 from preorder.core.text import Text
-from preorder.corpus.placeholders import LINK, VALUE, is_mask
+from preorder.messages.masks import LINK, VALUE, is_mask
 from preorder.phrases import lookup
 from preorder.phrases.build import build_table
 from preorder.phrases.settings import PhraseSettings

@@ -8,7 +8,7 @@ from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows, save_links
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.corpus.placeholders import VALUE
+from preorder.messages.masks import VALUE
 from preorder.phrases import lookup
 from preorder.phrases.scoring import RANKING_WEIGHTS
 from preorder.phrases.settings import PhraseSettings

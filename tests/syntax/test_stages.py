@@ -24,7 +24,7 @@ def contents(folder):
 
 
 def test_any_number_of_shards_gives_the_same_bytes(text, tmp_path):
-    TokenizedText(text, text.sentences.values < 0).save(tmp_path / "tokens")
+    TokenizedText(text, *[text.sentences.values < 0] * 3).save(tmp_path / "tokens")
     fetch_parser.run("en", output=tmp_path / "parser", settings=COMPACT)
     for count in (1, 3, 12):
         shards = [tmp_path / f"{shard}-of-{count}" for shard in range(count)]

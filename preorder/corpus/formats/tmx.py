@@ -14,7 +14,7 @@ from lxml import etree
 from preorder.corpus.formats.bilingual import in_both
 from preorder.corpus.formats.xml_elements import language_of, read_elements
 from preorder.corpus.languages import Languages
-from preorder.corpus.placeholders import masked
+from preorder.messages.atoms import as_atom
 
 _CODES = ("bpt", "ept", "it", "ph", "ut")
 _BREAK_TYPES = ("lb", "pb", "cb", "x-lb", "x-br", "x-tab")  # of a line, a page, a column
@@ -98,7 +98,7 @@ def _ends(codes: list[etree._Element]) -> dict[etree._Element, etree._Element]:
 def _atom(code: etree._Element) -> str:
     """The native code, if it is a placeholder and has no `<sub>`, such as a footnote's text."""
     native = (code.text or "").strip()
-    return native if not len(code) and masked(native) != native else ""
+    return native if not len(code) and as_atom(native) else ""
 
 
 def _name(element: etree._Element) -> str:

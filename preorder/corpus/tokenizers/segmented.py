@@ -1,14 +1,16 @@
 """What the tokenizers share that find words inside a run."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from threading import Lock
 
 import regex
 
 from preorder.corpus.tokenizers import moses
 from preorder.corpus.tokenizers.base import Cutter
+from preorder.messages.numbers import NUMBER
 
+_WIDE_DIGIT = regex.compile(r"[^\D0-9]|\d[，．]\d")
 _LATIN = regex.compile(r"[!-~À-ɏḀ-ỿ]+")
 
 
@@ -27,6 +29,15 @@ def with_segmenter(segment: Callable[[str], list[str]], split_hyphens: bool) -> 
             pieces = []
             for latin, group in groups:
                 pieces += cut_latin("".join(group), "") if latin else group
-        return moses.keep_marks(pieces)
+        return moses.keep_marks(_whole_numbers(run, pieces) if _WIDE_DIGIT.search(run) else pieces)
 
     return cut
+
+
+def _whole_numbers(run: str, pieces: list[str]) -> list[str]:
+    """Undo the cuts inside numbers, which segmenters make between full-width digits."""
+    inside = {
+        at for number in NUMBER.finditer(run) for at in range(number.start() + 1, number.end())
+    }
+    cuts = [cut for cut in accumulate(map(len, pieces), initial=0) if cut not in inside]
+    return [run[start:stop] for start, stop in pairwise(cuts)]

@@ -18,8 +18,7 @@ class Copying:
     vocabulary = Vocabulary([])
 
     def match(self, inputs: Inputs, translated: np.ndarray) -> Matches:
-        arcs = np.flatnonzero(~translated).astype(np.int32)
-        return Matches(Ragged(arcs, np.arange(len(arcs) + 1)))
+        return Matches.of_arcs(np.flatnonzero(~translated))
 
     def candidates(self, inputs: Inputs, matches: Matches) -> Candidates:
         count = matches.paths.row_count

@@ -21,6 +21,16 @@ class Matches(NamedTuple):
     """int64, from 0. Matches with one key have the same words and options in every sentence, so
     the decoder asks for those once. Without keys, it always asks."""
 
+    @staticmethod
+    def of_arcs(arcs: np.ndarray) -> "Matches":
+        return Matches(Ragged(arcs.astype(np.int32), np.arange(len(arcs) + 1)))
+
+    def take(self, rows: np.ndarray) -> "Matches":
+        return Matches(self.paths.take(rows), None if self.keys is None else self.keys[rows])
+
+
+NO_MATCHES = Matches.of_arcs(np.empty(0))
+
 
 class Candidates(NamedTuple):
     """The translations of some matches, a row for each."""

@@ -12,6 +12,8 @@ from preorder.decode.inputs import Inputs
 from preorder.decode.records import ORIENTATION_SCORES, record
 from preorder.decode.settings import MAX_DISTORTION_LIMIT
 from preorder.decode.sources.interface import Candidates, Matches
+from preorder.phrases.codebook import Spans
+from preorder.phrases.faithfulness import NONE, Faithfulness
 from preorder.phrases.lookup import (
     NO_NODE,
     ROOT_NODE,
@@ -33,6 +35,7 @@ _STEP = record(arc="i8", stop="i8", node="i8")  # of a walk: arcs to try after a
 class TableSource:
     table: PhraseTable
     name: str = "translation"
+    guard: Faithfulness | None = None  # for a table that was built without one
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -49,7 +52,26 @@ class TableSource:
 
     def candidates(self, inputs: Inputs, matches: Matches) -> Candidates:
         assert matches.keys is not None
-        return _candidates(self.table.arrays, matches.keys)
+        found = _candidates(self.table.arrays, matches.keys)
+        return self._faithful(self.guard, inputs, matches, found) if self.guard else found
+
+    def _faithful(
+        self, guard: Faithfulness, inputs: Inputs, matches: Matches, found: Candidates
+    ) -> Candidates:
+        """The table has no counts, so any phrase with no number but a year may bring one."""
+        words = self.table.source_vocabulary.encode(inputs.words)[inputs.arc_words]
+        phrases = matches.paths.with_values(words[matches.paths.values])
+        own = guard.rules.source[phrases.values]
+        are_numbers = (own["number"] != NONE) & ~own["may_add"]
+        attested = ~np.logical_or.reduceat(are_numbers, phrases.offsets[:-1])
+        rows = np.arange(phrases.row_count).repeat(np.diff(found.offsets))
+        sources, targets = Spans.of_ragged(phrases).take(rows), Spans.of_ragged(found.words)
+        kept = np.flatnonzero(guard.allows(sources, targets, attested[rows]))
+        if len(kept) == len(rows):
+            return found
+        pairs = found.words.take(kept), found.links.take(kept)
+        scores = found.values.take(kept, 0), found.orientations.take(kept, 0)
+        return Candidates(kept.searchsorted(found.offsets), *pairs, *scores)
 
 
 @kernel

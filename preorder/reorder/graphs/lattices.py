@@ -6,12 +6,14 @@ loses by putting its word before all the unread ones: along any path these add u
 own score, less a constant. The arcs of the best paths are kept.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.compiled import hot, inline
+from preorder.core.constraints import Constraints, constrain, take_constraints
 from preorder.core.graphs import ARC
 from preorder.core.hashing import mix
 from preorder.core.parallel import chunks, map_in_order
@@ -33,13 +35,26 @@ class _Packing(NamedTuple):
     keys: np.ndarray  # of the words that each draw has read
 
 
-def lattices(sampler: Sampler, source: Source, settings: LatticeSettings, threads: int) -> Ragged:
-    """The arcs of each sentence, whatever its neighbours and the threads."""
+def lattices(
+    sampler: Sampler,
+    source: Source,
+    settings: LatticeSettings,
+    threads: int,
+    constraints: Mapping[int, Constraints] = {},
+) -> Ragged:
+    """The arcs of each sentence, whatever its neighbours and the threads.
+
+    Constraints depend only on the words read so far, so orders that keep to them combine into
+    paths that do.
+    """
     noise = _noise(settings.draws) * np.float32(settings.temperature)
 
     def build(rows: range) -> Ragged:
         part = source.take(rows)
-        return pack(sampler.draw_orders(part, noise), part.words.sentences, settings.arcs_per_word)
+        draws, own = sampler.draw_orders(part, noise), take_constraints(constraints, rows)
+        for orders in draws.orders if own else ():
+            constrain(part.words.sentences.with_values(orders), own)
+        return pack(draws, part.words.sentences, settings.arcs_per_word)
 
     parts = chunks(len(source), _SENTENCES_PER_CHUNK)
     return Ragged.concatenate(list(map_in_order(build, parts, threads)))

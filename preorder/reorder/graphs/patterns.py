@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core import storage
+from preorder.core.constraints import Constraints
 from preorder.core.files import write_lines
 from preorder.core.graphs import ARC
 from preorder.core.ragged import Ragged
@@ -46,13 +47,22 @@ class Patterns:
     rows: list[Pattern]  # the most frequent first
     words: list[str]  # those that lexicalized patterns name
 
-    def graphs(self, text: Text, tags: Text, is_unit: Callable[[Ragged], np.ndarray]) -> Ragged:
+    def graphs(
+        self,
+        text: Text,
+        tags: Text,
+        is_unit: Callable[[Ragged], np.ndarray],
+        constraints: Mapping[int, Constraints] = {},
+    ) -> Ragged:
         """Each sentence's own order, and a path for each match whose words are not a unit.
 
         `is_unit` tells which rows of ids from the text's vocabulary can be translated as they are.
         """
         views = [tags, lexicalize(text, tags, self.words)] if self.words else [tags]
         matches = [self._matches(symbols) for symbols in zip(*views, strict=True)]
+        for row, own in constraints.items():
+            length = len(text.sentences.row(row))
+            matches[row] = [each for each in matches[row] if own.allows(self._order(each, length))]
         spans = Ragged.from_rows(
             words[match.start : match.stop]
             for words, found in zip(text.sentences.to_lists(), matches, strict=True)
@@ -108,6 +118,10 @@ class Patterns:
                     for number in numbers:
                         found[start, *self.rows[number].order] = _Match(start, stop, number)
         return list(found.values())
+
+    def _order(self, match: _Match, length: int) -> list[int]:
+        moved = (match.start + offset for offset in self.rows[match.pattern].order)
+        return [*range(match.start), *moved, *range(match.stop, length)]
 
     def _graph(self, length: int, matches: list[_Match]) -> list[tuple]:
         """A node is named by the words read so far and by its match, until all are numbered."""

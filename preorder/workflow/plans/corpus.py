@@ -34,7 +34,7 @@ class CorpusPlan:
     def __init__(self, graph: Graph, study: Study) -> None:
         self.graph, self.study, self.languages = graph, study, study.languages
         self.stem = "-".join(self.languages)
-        self._codes = {"source_language": study.pair.source, "target_language": study.pair.target}
+        self.codes = {"source_language": study.pair.source, "target_language": study.pair.target}
         self.train = [self.given(corpus) for corpus in study.pair.train]
         self.sets = {name: self._read_set(name) for name in study.sets}
         self.tokens: dict[str, Made] = {side: self._tokenize(side) for side in SIDES}
@@ -132,17 +132,17 @@ class CorpusPlan:
         if corpus.holdout:
             before = list(self.study.sets.values())[: list(self.study.sets).index(name)]
             skip = sum(each.holdout or 0 for each in before)
-            options = {"corpus": corpus, "train": self.train, "skip": skip, **self._codes}
+            options = {"corpus": corpus, "train": self.train, "skip": skip, **self.codes}
             return self.graph.add("read_set", self.stem, options, title=title)
         given = self.given(corpus)
-        made = self.graph.add("read_set", self.stem, {"corpus": given, **self._codes}, title=title)
+        made = self.graph.add("read_set", self.stem, {"corpus": given, **self.codes}, title=title)
         if name != "gold":
             role = "dev" if name == "dev" else "test"
             self.graph.checks[made.job].add(self._check([given], name, role, {}).job)
         return made
 
     def _check(self, corpora: list[Given], name: str, role: str, sizes: dict[str, int]) -> Made:
-        options = {"corpora": corpora, **self._codes, "role": role, **sizes}
+        options = {"corpora": corpora, **self.codes, "role": role, **sizes}
         options["plausibility"] = self.study.pair.cleaning.check
         title = f"{self.study.name} {name}"
         return self.graph.add("check_corpus", self.stem, options, title=title, suffix=".json")
@@ -151,9 +151,9 @@ class CorpusPlan:
         """Plain files read alike whatever the other language is, so pairs can share them."""
         train, language = self.study.pair.train, self.languages.of(side)
         corpora = [self.given(corpus, [side]) for corpus in train]
-        reading = {"side": side, **self._codes}
+        reading = {"side": side, **self.codes}
         if all(is_local(each) and not corpus_format(each, self.languages) for each in train):
-            reading = {"side": "source", **dict.fromkeys(self._codes, language)}
+            reading = {"side": "source", **dict.fromkeys(self.codes, language)}
         settings = self.study.text.without("source_case")
         options = {"corpora": corpora, **reading, "settings": settings}
         return self.graph.add("tokenize", language, options, self.tokenizers(side))
@@ -165,7 +165,7 @@ class CorpusPlan:
 
         options = {
             **self.tokens,
-            **self._codes,
+            **self.codes,
             "settings": self.study.text,
             "cleaning": self.study.pair.cleaning.without("check"),
             **self._kept_out_of(self.train, lines),
@@ -183,7 +183,7 @@ class CorpusPlan:
             columns = (read_columns(corpus, self.languages) for corpus in local)
             return chain.from_iterable(chain.from_iterable(columns))
 
-        text_key = self.graph.identity([self._codes, text])
+        text_key = self.graph.identity([self.codes, text])
         sets_key = self.graph.identity(list(map(self.given, local)))
         listed = exclusion_list(text_key, sets_key, lines, set_lines)
         made = [self.sets[name] for name, corpus in sets.items() if not is_local(corpus)]

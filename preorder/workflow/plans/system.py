@@ -51,7 +51,8 @@ class SystemPlan:
 
     @cached_property
     def table(self) -> Made:
-        extracting = {**self.aligned, "units": self.system.units, "settings": self.settings.phrases}
+        extracting = {**self.aligned, **self.corpus.codes, "units": self.system.units}
+        extracting["settings"] = self.settings.phrases
         return self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
 
     @cached_property

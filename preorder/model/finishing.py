@@ -1,0 +1,72 @@
+"""The second half of the path from text to translation: decoding, writing and checking."""
+
+import logging
+from typing import NamedTuple
+
+from preorder.corpus.languages import base_language
+from preorder.corpus.processor import TextProcessor
+from preorder.corpus.sentence import Sentence
+from preorder.decode.decoder import Decoder
+from preorder.decode.derivations import Derivations
+from preorder.messages.check import fault
+from preorder.model.decoder_input import DecoderInput
+from preorder.model.drafts import Draft, drafts, join_pieces
+
+_SECOND_TRIES = 30  # translations of a text whose first ones all fail the check
+
+
+class Output(NamedTuple):
+    sentence: Sentence
+    draft: Draft
+    text: str
+
+
+class Finisher(NamedTuple):
+    processor: TextProcessor
+    decoder: Decoder
+    threads: int
+
+    def outputs(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
+        """For each text, 1 to `count` translations that pass the check, or else the text itself."""
+        found = self._passing(source, count, with_phrases)
+        failed = [line for line, outputs in enumerate(found) if not outputs]
+        if failed and count < _SECOND_TRIES:
+            retried = self._passing(source.take(failed), _SECOND_TRIES, with_phrases)
+            for line, outputs in zip(failed, retried, strict=True):
+                found[line] = outputs[:count]
+        sentences = source.batch.sentences
+        return [each or [self._untranslated(sentences[line])] for line, each in enumerate(found)]
+
+    def _passing(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
+        batch, width = source.batch, self.decoder.model.features.width
+
+        def read(row: int, derivations: Derivations) -> list[Draft]:
+            return drafts(self.decoder, derivations, *rows[row], with_phrases)
+
+        rows, write, found = batch.rows, self.processor.writer.write, []
+        results = self.decoder.decode(batch.words, source.graphs, read, count, self.threads)
+        for sentence, pieces in zip(batch.sentences, batch.by_line(results), strict=True):
+            choices = [each or [Draft.untranslated(width, piece.extent)] for piece, each in pieces]
+            outputs = (
+                Output(sentence, draft, write(sentence, *draft.words(), batch.pretokenized))
+                for draft in join_pieces(choices or [[Draft.untranslated(width, range(0))]], count)
+            )
+            found.append([each for each in outputs if not self._fault(sentence, each.text)])
+        return found
+
+    def _fault(self, sentence: Sentence, text: str) -> str | None:
+        if self.processor.is_verbatim:  # an imported model answers as Moses would
+            return None
+        languages = self.processor.source_language, self.processor.target_language
+        source, target = map(base_language, languages)
+        atoms = sentence.atoms.values()
+        return fault(sentence.expected(), text, atoms, (source, target), sentence.syntax)
+
+    def _untranslated(self, sentence: Sentence) -> Output:
+        logging.getLogger(__name__).warning(
+            "left as it is, since no translation kept its fields, tags and numbers: %.80r",
+            sentence.typed,
+        )
+        draft = Draft.untranslated(self.decoder.model.features.width, range(len(sentence.tokens)))
+        text = sentence.typed if sentence.layout else " ".join(sentence.typed.splitlines())
+        return Output(sentence, draft, text)

@@ -1,0 +1,205 @@
+"""Which phrase pairs may be offered: none that changes a number, or loses a word that matters."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from preorder.core.compiled import hot, inline
+from preorder.core.key_table import empty_table, find_slot
+from preorder.core.text import Vocabulary
+from preorder.corpus.languages import Languages, base_language
+from preorder.messages import numbers
+from preorder.messages.atoms import as_atom
+from preorder.messages.masks import is_mask
+from preorder.phrases.codebook import Spans
+
+NONE = -1
+
+# `number` stands for the values of a word's digits, alike in both languages. A target word with
+# an `origin` is syntax, and is offered only for that source word.
+WORD = np.dtype(
+    [
+        ("number", "i4"),
+        ("origin", "i4"),
+        ("has_letters", "?"),
+        ("may_add", "?"),  # a number to its phrase's: true of words and years, and not of `68`
+        ("scales", "?"),  # such as `million`
+        ("is_essential", "?"),  # in the source: it must have an equivalent in the target
+        ("negates", "?"),
+    ],
+    align=True,
+)
+_DROP, _KEEP, _ASK = range(3)
+_NO_SOURCE_WORD = -2
+_LETTER = regex.compile(r"\p{L}")
+_YEAR = regex.compile(r"[12]\d{3}")
+_SYNTAX_HINT = regex.compile(r"[_&]|[\\/.]\w\w")
+
+
+class Rules(NamedTuple):
+    source: np.ndarray  # a WORD for each id
+    target: np.ndarray
+    equivalents: np.ndarray  # a `core.key_table` of `pair_key`
+
+
+@inline
+def pair_key(source: int, target: int) -> int:
+    return np.int64(source) << 32 | target  # type: ignore[return-value]
+
+
+@inline
+def has_pair(table: np.ndarray, source: int, target: int) -> bool:
+    key = pair_key(source, target)
+    return table[find_slot(table, key)] == key
+
+
+class Faithfulness:
+    """At first it knows only numbers and syntax. `phrases.essential_words` adds to its rules."""
+
+    def __init__(self, source: Vocabulary, target: Vocabulary, languages: Languages) -> None:
+        self.vocabularies = source, target
+        self.languages = Languages(*map(base_language, languages))
+        known: dict[tuple[str, ...], int] = {}
+        sides = zip(self.vocabularies, self.languages, strict=True)
+        source_words, target_words = (
+            _describe(each.words, language, known) for each, language in sides
+        )
+        for place, word in enumerate(target.words):
+            if _SYNTAX_HINT.search(word) and _is_syntax(word):
+                target_words["origin"][place] = source.ids.get(word, _NO_SOURCE_WORD)
+        self.rules = Rules(source_words, target_words, empty_table(0))
+
+    def allows(self, sources: Spans, targets: Spans, attested: np.ndarray) -> np.ndarray:
+        """An `attested` pair may add a number to its source's, as `3 月` does to `March`."""
+        verdicts = np.empty(len(attested), np.uint8)
+        _judge(self.rules, sources, targets, attested, verdicts)
+        for row in np.flatnonzero(verdicts == _ASK).tolist():
+            source, target = (
+                vocabulary.decode(side.values[side.starts[row] :][: side.lengths[row]].tolist())
+                for vocabulary, side in zip(self.vocabularies, (sources, targets), strict=True)
+            )
+            verdicts[row] = self._same_quantities(source, target, attested[row])
+        return verdicts == _KEEP
+
+    def _same_quantities(self, source: list[str], target: list[str], attested: bool) -> bool:
+        """A scale word that starts a phrase multiplies whatever number comes before it."""
+        before, after = (
+            list(numbers.quantities(*side))
+            for side in zip((source, target), self.languages, strict=True)
+        )
+        leading = [
+            found[0] if words and words[0].lower() in numbers.scale_words(language) else None
+            for words, found, language in zip(
+                (source, target), (before, after), self.languages, strict=True
+            )
+        ]
+        if leading[0] and after and (not leading[1] or leading[0].total != leading[1].total):
+            return False
+        if leading[1] and leading[1].scale and leading[1].scale.is_sure and not leading[0]:
+            return False
+        spare = [each.total for each in after if each.digits]
+        for each in before:
+            if each.total in spare:
+                spare.remove(each.total)
+            elif each.digits:
+                return False
+        return not spare or (attested and any(map(_LETTER.search, source)))
+
+
+def _describe(words: Sequence[str], language: str, known: dict[tuple[str, ...], int]) -> np.ndarray:
+    scales, described = numbers.scale_words(language), np.zeros(len(words), WORD)
+    described["number"] = described["origin"] = NONE
+    described["has_letters"] = [word.isalpha() or _has_letters(word) for word in words]
+    described["scales"] = [word.lower().rstrip(".") in scales for word in words]
+    described["may_add"] = described["has_letters"]
+    for place, word in enumerate(words):
+        if not word.isalpha() and (values := tuple(numbers.values(word))):
+            described["number"][place] = known.setdefault(values, len(known))
+            described["may_add"][place] = bool(_YEAR.fullmatch(word))
+    return described
+
+
+def _has_letters(word: str) -> bool:
+    return bool(_LETTER.search(word)) and not is_mask(word)
+
+
+def _is_syntax(word: str) -> bool:
+    """An accelerator's mark or an atom, which older tables have as words."""
+    return word[-1] == "&" or word[0] in "_&" or as_atom(word) is not None
+
+
+@hot
+def _judge(
+    rules: Rules, sources: Spans, targets: Spans, attested: np.ndarray, verdicts: np.ndarray
+) -> None:
+    for row in range(len(verdicts)):
+        source = sources.values[sources.starts[row] : sources.starts[row] + sources.lengths[row]]
+        target = targets.values[targets.starts[row] : targets.starts[row] + targets.lengths[row]]
+        verdicts[row] = _numbers_verdict(rules, source, target, attested[row])
+        if verdicts[row] != _DROP and not _keeps_words(rules, source, target):
+            verdicts[row] = _DROP
+
+
+@inline
+def _numbers_verdict(rules: Rules, source: np.ndarray, target: np.ndarray, attested: bool) -> int:
+    scales = may_add = is_wrong = False
+    for word in source:
+        own = rules.source[word]
+        scales |= own.scales
+        may_add |= own.may_add
+        if own.number != NONE:
+            before = _count(rules.source, source, own.number)
+            is_wrong |= before > _count(rules.target, target, own.number)
+    for word in target:
+        own = rules.target[word]
+        scales |= own.scales
+        if own.number != NONE:
+            after = _count(rules.target, target, own.number)
+            if after > _count(rules.source, source, own.number):
+                is_wrong |= not (may_add and (attested or _is_equivalent(rules, source, word)))
+    return _ASK if scales else _DROP if is_wrong else _KEEP
+
+
+@inline
+def _count(described: np.ndarray, phrase: np.ndarray, number: int) -> int:
+    count = 0
+    for word in phrase:
+        count += described[word].number == number
+    return count
+
+
+@inline
+def _is_equivalent(rules: Rules, source: np.ndarray, target_word: int) -> bool:
+    found = False
+    for word in source:
+        found = found or has_pair(rules.equivalents, word, target_word)
+    return found
+
+
+@inline
+def _keeps_words(rules: Rules, source: np.ndarray, target: np.ndarray) -> bool:
+    is_negated = False
+    for word in target:
+        is_negated |= rules.target[word].negates
+        origin = rules.target[word].origin
+        if origin != NONE:
+            for own in source:
+                origin = NONE if own == origin else origin
+            if origin != NONE:
+                return False
+    for word in source:
+        if rules.source[word].negates and not is_negated:
+            return False
+        if rules.source[word].is_essential and not _is_translated(rules, word, target):
+            return False
+    return True
+
+
+@inline
+def _is_translated(rules: Rules, source_word: int, target: np.ndarray) -> bool:
+    found = False
+    for word in target:
+        found = found or has_pair(rules.equivalents, source_word, word)
+    return found
