@@ -232,8 +232,10 @@ def test_hostile_lines_come_through(translator, kind):
     assert [output.count(mark) for mark in "<>{}%_"] == [line.count(mark) for mark in "<>{}%_"]
 
 
-SCRAPS = r"""the dog The cat sees old . , : ! ? ( ) " ' ’ - _ & * ** ` [ ] ](a) { } < > / \ % # 1 20 3.5
-    %s %d {} {0} <b> </b> <i> </i> <br> <p> </p> a_b x.y DOG é 東京 million {n,plural,one{ }}""".split()
+SCRAPS = r"""
+    the dog The cat sees old . , : ! ? ( ) " ' ’ - _ & * ** ` [ ] ](a) { } < > / \ % # 1 20 3.5 %s
+    %d {} {0} <b> </b> <i> </i> <br> <p> </p> a_b x.y DOG é 東京 million {n,plural,one{ }}
+""".split()
 SCRAPS += [" "] * 25 + ["\n", "\t", "  ", "\xa0", "\xad", "\u2068", "\u2069", "\u0301", "\x07"]
 
 
