@@ -49,7 +49,8 @@ CLOSING_TAG = rf"</(?:{_TAG_NAME}|\d{{1,3}})\s{{0,9}}>"
 LONE_TAG = rf"<(?:{_TAG_NAME}/|{_TAG_NAME}{_ATTRIBUTES}(?<=/)|\d{{1,3}} ?/)>"
 
 _PICTURE = r"\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]"
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Line_Break=SA}ー"
+UNSPACED_LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー"
+_UNSPACED = UNSPACED_LETTERS + r"\p{Hangul}"  # Korean's particles touch a name too
 _MODIFIER = "(?:Ctrl|CTRL|Control|Strg|Alt|ALT|Shift|SHIFT|Cmd|Command|Option|Meta|Super|Win)"
 _TEXT_ROLES = "guilabel|menuselection|term|dfn|abbr|emphasis|strong|sub|sup|title"
 

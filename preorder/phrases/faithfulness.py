@@ -13,6 +13,7 @@ from preorder.corpus.languages import Languages, base_language
 from preorder.messages import numbers
 from preorder.messages.atoms import as_atom
 from preorder.messages.masks import is_mask
+from preorder.messages.numbers import Quantity
 from preorder.phrases.codebook import Spans
 
 NONE = -1
@@ -33,7 +34,8 @@ WORD = np.dtype(
 )
 _DROP, _KEEP, _ASK = range(3)
 _NO_SOURCE_WORD = -2
-_LETTER = regex.compile(r"\p{L}")
+_LETTER = regex.compile(r"[\p{L}\p{Sc}%％]")  # a unit's sign is as good as its name
+_SIGNS = {"-": "-", "−": "-", ".": "."}  # as in -5 and .5
 _YEAR = regex.compile(r"[12]\d{3}")
 _SYNTAX_HINT = regex.compile(r"[_&]|[\\/.]\w\w")
 
@@ -85,19 +87,11 @@ class Faithfulness:
 
     def _same_quantities(self, source: list[str], target: list[str], attested: bool) -> bool:
         """A scale word that starts a phrase multiplies whatever number comes before it."""
-        before, after = (
-            list(numbers.quantities(*side))
-            for side in zip((source, target), self.languages, strict=True)
-        )
-        leading = [
-            found[0] if words and words[0].lower() in numbers.scale_words(language) else None
-            for words, found, language in zip(
-                (source, target), (before, after), self.languages, strict=True
-            )
-        ]
-        if leading[0] and after and (not leading[1] or leading[0].total != leading[1].total):
+        before, first = _quantities(source, self.languages.source)
+        after, its_first = _quantities(target, self.languages.target)
+        if first and after and (not its_first or first.total != its_first.total):
             return False
-        if leading[1] and leading[1].scale and leading[1].scale.is_sure and not leading[0]:
+        if its_first and its_first.scale and its_first.scale.is_sure and not first:
             return False
         spare = [each.total for each in after if each.digits]
         for each in before:
@@ -108,6 +102,12 @@ class Faithfulness:
         return not spare or (attested and any(map(_LETTER.search, source)))
 
 
+def _quantities(words: list[str], language: str) -> tuple[list[Quantity], Quantity | None]:
+    """All of them, and the first if the words start with its scale word."""
+    found = list(numbers.quantities(words, language))
+    return found, found[0] if words and words[0].lower() in numbers.scale_words(language) else None
+
+
 def _describe(words: Sequence[str], language: str, known: dict[tuple[str, ...], int]) -> np.ndarray:
     scales, described = numbers.scale_words(language), np.zeros(len(words), WORD)
     described["number"] = described["origin"] = NONE
@@ -116,7 +116,8 @@ def _describe(words: Sequence[str], language: str, known: dict[tuple[str, ...], 
     described["may_add"] = described["has_letters"]
     for place, word in enumerate(words):
         if not word.isalpha() and (values := tuple(numbers.values(word))):
-            described["number"][place] = known.setdefault(values, len(known))
+            sign = _SIGNS.get(word[0], "")
+            described["number"][place] = known.setdefault((sign, *values), len(known))
             described["may_add"][place] = bool(_YEAR.fullmatch(word))
     return described
 

@@ -77,6 +77,13 @@ def test_every_number_stays_itself_whatever_one_noisy_pair_says(guard):
     assert found == [f"Port {n} ist belegt.".replace(",", ".") for n in numbers]
 
 
+def test_a_number_keeps_its_sign_and_its_unit():
+    pairs = [(f"Add {n}%", f"Plus {n} %") for n in range(20, 40)]
+    pairs += [(f"Add {n}", f"Plus {n}") for n in range(40, 70)]
+    pairs += [("Add -5", "Plus 5"), ("Add 7%", "Plus 7", "0-0 1-1")]
+    assert system(pairs, "de", brief=True).translate(["Add -5", "Add 7%"]) == ["Plus -5", "Plus 7%"]
+
+
 def test_without_the_filter_only_the_check_stops_a_changed_number():
     translator = system(PORTS, "de", guard="never")
     assert translator.translate(["Port 68 is busy."]) == ["Port 68 is busy."]

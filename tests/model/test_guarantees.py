@@ -203,6 +203,12 @@ def test_a_message_keeps_its_layout(translator, text, expected):
     assert translator.translate_messages([Message(text)]) == [expected]
 
 
+def test_a_model_of_tokens_keeps_the_layout_too(released):
+    text = " the dog .\n\n\tthe cat .\n"
+    (output,) = Translator.load(released / "moses").translate_messages([Message(text)])
+    assert re.sub(r"\S+( \S+)*", "x", output) == " x\n\n\tx\n"
+
+
 def test_message_format_keeps_its_apostrophes_doubled(translator):
     (output,) = translator.translate_messages([Message("The dog sees O''Neil {0}.", "java")])
     assert output.count("'") == output.count("''") * 2 == 2
