@@ -19,9 +19,12 @@ TESTS_OF_LIBRARIES = [
     "tests/config",
     "tests/corpus/test_archives.py",
     "tests/corpus/test_reading.py",
+    "tests/corpus/test_tables.py",
     "tests/corpus/test_tokenizers.py",
+    "tests/documents",
     "tests/evaluate",
     "tests/install/with_spacy.py",
+    "tests/messages",
     "tests/model/test_localization.py",
     "tests/released/test_models.py::test_a_released_model_gives_its_released_results",
     "tests/reorder/test_linear.py",
@@ -30,7 +33,7 @@ TESTS_OF_LIBRARIES = [
     "tests/syntax/test_stanza_backend.py",
 ]
 EFLOMAL_TEST = "tests/align/test_aligner.py::test_eflomal_learns_a_cipher"
-TEST_TOOLS = ["pytest", "pytest-xdist", "playwright", "httpx", "libretranslatepy", "nltk"]
+TEST_TOOLS = ["pytest", "pytest-xdist", "playwright", "httpx", "libretranslatepy", "nltk", "polib"]
 
 
 def installed(package, python, tmp_path):
