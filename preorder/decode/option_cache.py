@@ -50,10 +50,10 @@ class OptionCache:
         return Matched(
             inputs.text.sentences,
             inputs.graphs.arcs,
-            inputs.arc_values,
+            inputs.arc_values if self._model.arc_features else np.empty((len(translated), 0)),
             np.array(tokens, np.int32).reshape(len(tokens), len(translated)),
             *inputs.zones,
-            Ragged.concatenate(paths),
+            Ragged.concatenate(paths) if paths[1:] else paths[0],
             np.concatenate(ranges),
         )
 
