@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from queue import Empty, SimpleQueue
+from queue import Empty, LifoQueue
 from typing import TypeVar
 
 import numpy as np
@@ -40,7 +40,7 @@ class Decoder:
     def __init__(self, model: LogLinearModel, weights: Weights, settings: SearchSettings) -> None:
         self.model, self.weights, self.settings = model, model.features.vector(weights), settings
         self._parameters = _parameters(model, self.weights, settings)
-        self._idle_caches: SimpleQueue[OptionCache] = SimpleQueue()
+        self._idle_caches: LifoQueue[OptionCache] = LifoQueue()
 
     def decode(
         self,
@@ -89,6 +89,7 @@ class Decoder:
             raise PreorderError(GRAPHS_ARE_MONOTONE)
 
     def _borrow_cache(self) -> OptionCache:
+        """The last one returned, so that a burst of threads does not leave many to be filled."""
         try:
             return self._idle_caches.get_nowait()
         except Empty:

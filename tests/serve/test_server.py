@@ -110,20 +110,17 @@ def test_the_page_translates_and_explains_with_text_as_text(server, chromium):
 def test_sixteen_clients_for_a_minute_get_the_command_lines_answers(server, client, model, built):
     lines = (built / "data/train.en").read_text().splitlines()
     expected = preorder("translate", model, stdin="\n".join(lines)).stdout.splitlines()
-    stop = time.monotonic() + 60
 
-    def ask_repeatedly(row):
-        answered = 0
+    def ask(row):
+        answer = client.post("translate", json={"q": lines[row], **PAIR}).json()
+        assert answer == {"translatedText": expected[row]}
+
+    def ask_until(stop, row):
         while time.monotonic() < stop:
-            row = (row + 16) % len(lines)
-            answer = client.post("translate", json={"q": lines[row], **PAIR}).json()
-            assert answer == {"translatedText": expected[row]}
-            answered += 1
-        return answered
+            ask(row := (row + 16) % len(lines))
 
     with ThreadPoolExecutor(16) as pool:
-        counts = pool.map(ask_repeatedly, range(16))
-        time.sleep(20)
-        warm = server.process.memory_info().rss
-        assert min(counts) > 0
+        list(pool.map(ask, [*range(len(lines))] * 3))  # fills the caches, however slow the machine
+        warm, stop = server.process.memory_info().rss, time.monotonic() + 60
+        list(pool.map(ask_until, [stop] * 16, range(16)))
     assert server.process.memory_info().rss < 1.1 * warm
