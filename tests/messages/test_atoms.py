@@ -27,7 +27,7 @@ LITERALS = r"""
     ⟦value⟧ 👨‍👩‍👧 🇯🇵 :func:`open`
 """.split()
 LITERALS += ["`git log -p`", "``a ` b``", r"C:\Program Files\App", "<code>rm -r</code>"]
-LITERALS += ["<bugs@example.org>", "<https://example.org>", "<...>", "*.*.tags"]
+LITERALS += ["<bugs@example.org>", "<https://example.org>", "<...>", "<%s>", "*.*.tags"]
 TAGS = ["<button disabled>", "<a %(attrs)s>", "<!-- a > b -->", '<a\n href="x>y">', "<br/>", "<1/>"]
 TAGS += ["<img src='a.png' />", '<i class="icon"></i>', "\x1b[1m"]
 
@@ -55,6 +55,10 @@ def test_an_atom_is_found_whole(line, atom):
 )
 def test_prose_has_none(line):
     assert atoms(line) == []
+
+
+def test_a_bare_scheme_is_a_link():
+    assert atoms("ftp:// or ftps://") == ["ftp://", "ftps://"]
 
 
 def test_a_files_syntax_decides_what_a_percent_sign_is():
