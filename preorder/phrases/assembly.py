@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.errors import PreorderError
+from preorder.core.scratch import RecordFile
 from preorder.core.storage import read_only_view
 from preorder.core.text import Vocabulary
 from preorder.phrases.codebook import Codebook, Spans
 from preorder.phrases.lookup import BRANCH_START, NODE, OPTION, PROFILE, PhraseArrays
 from preorder.phrases.settings import Reordering
-from preorder.phrases.spill import RecordFile
 from preorder.phrases.table import PhraseTable
 from preorder.phrases.trie import Branches, grow_branches
 

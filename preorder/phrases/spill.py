@@ -1,40 +1,11 @@
 """Records kept in nameless scratch files, which vanish however the process ends."""
 
-import os
-import tempfile
-import weakref
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-
-class RecordFile:
-    """An array that grows on disk. Threads may read it together once it is written."""
-
-    def __init__(self, dtype: np.dtype, folder: Path | None) -> None:
-        self._dtype = dtype
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-
-    def __len__(self) -> int:
-        return self._file.tell() // self._dtype.itemsize
-
-    def append(self, records: np.ndarray) -> None:
-        self._file.write(records.view(np.uint8).data)
-        self._file.flush()
-
-    def read(self, ranges: Iterable[tuple[int, int]]) -> np.ndarray:
-        size, file = self._dtype.itemsize, self._file.fileno()
-        parts = [os.pread(file, (stop - start) * size, start * size) for start, stop in ranges]
-        return np.frombuffer(bytearray().join(parts), self._dtype)
-
-    def mapped(self) -> np.ndarray:
-        """All the records, memory-mapped. The array outlives this object."""
-        if not len(self):
-            return np.empty(0, self._dtype)  # an empty file cannot be mapped
-        return np.asarray(np.memmap(self._file, self._dtype, "r+"))
+from preorder.core.scratch import RecordFile
 
 
 class Dealt(NamedTuple):

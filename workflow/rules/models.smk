@@ -20,26 +20,6 @@ rule extract:
         "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
-rule train_lm:
-    """Estimate a language model of the target."""
-    input:
-        texts=made_by("prepare", "prepare_monolingual"),
-        checks=build.checks,
-    output:
-        directory("work/steps/train_lm/{name}"),
-    log:
-        "work/logs/train_lm/{name}.log",
-    conda:
-        CONDA
-    threads: 4
-    resources:
-        **needs(mem_mb=(600, 45), minutes=(10, 0.05)),
-    params:
-        call=build.call,
-    shell:
-        "{params.call} --threads {threads} > {log:q} 2>&1"
-
-
 rule tune:
     """Tune a system's weights for one distortion limit."""
     input:

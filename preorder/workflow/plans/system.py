@@ -6,20 +6,18 @@ from itertools import product
 from typing import Any
 
 from preorder import __version__
-from preorder.classes.settings import ClassSettings
-from preorder.config.schema import FurtherLanguageModel
 from preorder.config.systems import System
 from preorder.decode.settings import SearchSettings
 from preorder.decode.stateless.registry import STATELESS
-from preorder.lm.settings import LanguageModelSettings
-from preorder.model.parts import LANGUAGE_MODEL, ngram_folder
+from preorder.model.parts import ngram_folder
 from preorder.reorder.registry import PREORDERERS
 from preorder.reorder.settings import GraphSettings
 from preorder.tune.settings import TunerSettings
-from preorder.workflow.graph import Given, Made, Uses, given_file
+from preorder.workflow.graph import Made, Uses, given_file
 from preorder.workflow.locations import RESULTS
 from preorder.workflow.plans.alignment import AlignmentPlan, given_aligner
 from preorder.workflow.plans.corpus import CorpusPlan, parsing
+from preorder.workflow.plans.ngrams import NgramPlan, tagged
 from preorder.workflow.plans.provenance import recorded_inputs, recorded_settings
 
 Options = dict[str, Any]
@@ -58,18 +56,7 @@ class SystemPlan:
     @cached_property
     def ngrams(self) -> dict[str, Made]:
         """Each n-gram model by the name of its feature."""
-        more = self.settings.monolingual
-        texts = [self.corpus.target, *([self.corpus.monolingual(more)] if more else [])]
-        makers = {
-            "tuples": self._tuples,
-            "target_tags": self._target_tags,
-            "source_tags": self._source_tags,
-        }
-        return {
-            LANGUAGE_MODEL: self._lm(self.settings.lm, texts),
-            **{name: makers[name]() for name in self.system.models},
-            **{name: self._further_lm(lm) for name, lm in self.settings.language_models.items()},
-        }
+        return NgramPlan(self.system, self.alignment, self.aligned, self.title).models()
 
     @property
     def models(self) -> dict[str, Made]:
@@ -103,7 +90,7 @@ class SystemPlan:
         if self.system.tags == "classes":
             options["classes"] = self.alignment.classes
         if self.system.graph == "patterns":
-            finding = self._tagged(self.alignment.links(self.alignment.original, "union"))
+            finding = tagged(self.system, self.alignment, self.alignment.original)
             finding["settings"] = self.settings.patterns
             options["patterns"] = self._add("extract_patterns", self.corpus.stem, finding)
         return options
@@ -206,44 +193,3 @@ class SystemPlan:
     def _search(self, limit: int, stack: int) -> SearchSettings:
         table_limit = self.settings.decoding.table_limit
         return SearchSettings(distortion_limit=limit, stack_size=stack, table_limit=table_limit)
-
-    def _lm(self, lm: LanguageModelSettings, texts: list[Made]) -> Made:
-        language = self.corpus.languages.target
-        if lm.arpa:
-            file = given_file(lm.arpa)
-            settings = Given(LanguageModelSettings(arpa=file.value), None, file.files)
-            return self._add("train_lm", f"{language}-arpa", {"settings": settings})
-        return self._add("train_lm", f"{language}-{lm.order}", {"texts": texts, "settings": lm})
-
-    def _further_lm(self, lm: FurtherLanguageModel) -> Made:
-        text = self.corpus.monolingual(lm.text) if lm.text else self.corpus.target
-        settings = lm.within(LanguageModelSettings)
-        if not lm.classes:
-            return self._lm(settings, [text])
-        options = {"target": text, "settings": settings, "classes": ClassSettings(count=lm.classes)}
-        return self._add("train_target_tags", self.corpus.languages.target, options)
-
-    def _tuples(self) -> Made:
-        settings = LanguageModelSettings(order=self.settings.ngrams.tuple_order)
-        return self._add("train_tuples", self.order.stem, {**self.aligned, "settings": settings})
-
-    def _target_tags(self) -> Made:
-        options = {
-            "target": self.corpus.target,
-            "settings": LanguageModelSettings(order=self.settings.ngrams.target_tag_order),
-        }
-        if self.system.target_parser:
-            options |= self.corpus.trees(self.settings, "target")
-        else:
-            options["classes"] = self.settings.target_classes
-        return self._add("train_target_tags", self.corpus.languages.target, options)
-
-    def _source_tags(self) -> Made:
-        options = self._tagged(self.alignment.links(self.order, "union"))
-        options["settings"] = LanguageModelSettings(order=self.settings.ngrams.source_tag_order)
-        return self._add("train_source_tags", self.order.stem, options)
-
-    def _tagged(self, links: Made) -> Options:
-        tags = self.system.tags
-        where = {"classes": self.alignment.classes} if tags == "classes" else self.alignment.trees
-        return {"source": self.corpus.source, "links": links, "tags": tags, **where}
