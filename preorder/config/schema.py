@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from preorder.align.settings import AlignerSettings, Heuristic
 from preorder.classes.settings import ClassSettings
 from preorder.config.presets import NgramModel
-from preorder.core.settings import Settings
+from preorder.core.settings import BLOCK_WORDS, Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
 from preorder.decode.settings import (
     BUILT_IN_FEATURES,
@@ -19,7 +19,7 @@ from preorder.decode.settings import (
 )
 from preorder.decode.stateless.registry import STATELESS
 from preorder.evaluate.settings import EvaluationSettings
-from preorder.lm.settings import MAX_ORDER, LanguageModelSettings
+from preorder.lm.settings import MAX_ORDER, LanguageModelSettings, Thresholds
 from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.settings import (
     ContextualSettings,
@@ -118,6 +118,8 @@ class NgramSettings(Settings):
     """The order of the tuple model."""
     target_tag_order: int = Field(5, ge=1, le=MAX_ORDER)
     """The order of the target-tag model."""
+    target_tag_prune: Thresholds | None = None
+    """Its thresholds, as for `lm.prune`."""
     source_tag_order: int = Field(5, ge=1, le=MAX_ORDER)
     """The order of the reordered-source-tag model."""
 
@@ -169,7 +171,8 @@ class SystemSettings(Settings):
     """What a pair sets for all its systems, and each system may override."""
 
     monolingual: Annotated[list[str], OneOrMore] = []
-    """Files of more target text for the language model, a sentence a line."""
+    """Files of more target text for the language model, a sentence a line. Each gets a weight of
+    its own, as each training corpus does."""
     language_models: Annotated[
         dict[str, FurtherLanguageModel], BeforeValidator(_further_models)
     ] = {}
@@ -184,8 +187,9 @@ class SystemSettings(Settings):
     """A CoNLL-U file of the training source's trees, to use in place of parsing it. New text is
     still parsed by `parser`, so both must follow the same annotation."""
     shards: int = Field(1, ge=1, le=1000)
-    """Align and preorder the training corpus in this many jobs. Each part is aligned on its own, so
-    leave it a million pairs or more. Parsing is sharded by size, whatever this says."""
+    """Align and preorder the training corpus in this many jobs. The pair's own value cuts up its
+    tokenizing too. Each part is aligned on its own, so leave it `block_words` words or more.
+    Parsing is sharded by size, whatever this says."""
     source_tags: Tags = "universal"
     """What patterns and the source-tag model read: the parser's universal tags, the first two
     characters of its treebank's own, or induced classes, which need no parser. A system whose
@@ -238,3 +242,6 @@ class Pair(SystemSettings, TextSettings):
     """The stem of tokenized pairs aligned by people: `gold` means `gold.en`, `gold.ja` and
     `gold.align`. Crossings and alignment errors are measured on them, and nothing is learnt."""
     cleaning: CleaningSettings = CleaningSettings()
+    block_words: int = Field(BLOCK_WORDS, ge=1000, le=1_000_000_000)
+    """About the most words of a side that a job works on at once, which sets its memory. A larger
+    corpus is aligned in parts of this size. No other result depends on it."""

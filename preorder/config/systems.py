@@ -134,6 +134,8 @@ def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettin
 def _lm_in_use(lm: LanguageModelSettings) -> LanguageModelSettings:
     if lm.arpa:
         return lm.without("order", "prune")
+    if lm.prune is None:
+        return lm
     prune = lm.prune[: lm.order]
     return lm.model_copy(update={"prune": prune if any(prune) else ()})
 

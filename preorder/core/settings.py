@@ -4,6 +4,8 @@ from typing import Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+BLOCK_WORDS = 5_000_000  # the default of `block_words`
+
 Section = TypeVar("Section", bound=BaseModel)
 
 

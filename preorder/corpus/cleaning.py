@@ -1,7 +1,8 @@
 """Choosing the pairs to train on."""
 
 import hashlib
-from collections.abc import Set
+from collections.abc import Sequence, Set
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -12,7 +13,11 @@ from preorder.corpus.settings import MIN_PAIRS, CleaningSettings
 
 
 def clean(
-    source: Text, target: Text, excluded: Set[str], settings: CleaningSettings
+    source: Text,
+    target: Text,
+    corpus_lines: Sequence[int],
+    excluded: Set[str],
+    settings: CleaningSettings,
 ) -> tuple[np.ndarray, dict[str, int]]:
     """Return the kept rows, and how many were dropped for each reason (the first that applies)."""
     if len(source) != len(target):
@@ -27,7 +32,7 @@ def clean(
         "in a dev or test set": _listed(source, excluded) | _listed(target, excluded),
         "too long": longer > settings.max_length,
         "length ratio": longer > settings.max_ratio * shorter,
-        "duplicate": _repeats(source, target) & settings.drop_duplicates,
+        "duplicate": _repeats(source, target, corpus_lines) & settings.drop_duplicates,
     }
     kept = np.ones(len(source), np.bool_)
     dropped = {}
@@ -48,12 +53,15 @@ def _listed(text: Text, keys: Set[str]) -> np.ndarray:
     return np.fromiter((sentence_key("".join(tokens)) in keys for tokens in text), np.bool_)
 
 
-def _repeats(source: Text, target: Text) -> np.ndarray:
+def _repeats(source: Text, target: Text, corpus_lines: Sequence[int]) -> np.ndarray:
+    """Each corpus keeps a copy of its own: it is weighted alone, wherever it stands in the list."""
+
     def digest(row: int) -> bytes:
         sides = (source.sentences.row(row).tobytes(), target.sentences.row(row).tobytes())
         return hashlib.blake2b(b"\xff\xff\xff\xff".join(sides), digest_size=16).digest()
 
     digests = np.fromiter(map(digest, range(len(source))), "S16")
     repeats = np.ones(len(source), np.bool_)
-    repeats[np.unique(digests, return_index=True)[1]] = False
+    for start, stop in pairwise(accumulate(corpus_lines, initial=0)):
+        repeats[start + np.unique(digests[start:stop], return_index=True)[1]] = False
     return repeats

@@ -94,7 +94,7 @@ class CleaningSettings(Settings):
     """Drop a pair with one side more than this many times as long as the other."""
 
     drop_duplicates: bool = True
-    """Keep only the first of identical pairs."""
+    """Keep only the first of identical pairs within each corpus."""
 
     check: bool = True
     """Refuse a corpus whose sides look swapped, identical, out of step or in another language.

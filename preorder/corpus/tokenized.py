@@ -1,6 +1,6 @@
 """One side of a corpus as tokens, with where its spaces and atoms were."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
@@ -56,9 +56,10 @@ class TokenizedText:
         glued = self._by_row("glued")
         return (glued.row(row).tolist() for row in range(glued.row_count))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, corpus_lines: Sequence[int] = ()) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS}
-        storage.save(path, "text", self.text.to_arrays("words") | arrays)
+        details = {"corpus_lines": list(corpus_lines) or [len(self.text)]}
+        storage.save(path, "text", self.text.to_arrays("words") | arrays, details)
 
     @staticmethod
     def load(path: Path) -> "TokenizedText":
@@ -67,6 +68,11 @@ class TokenizedText:
 
     def _by_row(self, name: str) -> Ragged:
         return self.text.sentences.with_values(getattr(self, name))
+
+
+def load_corpus_lines(path: Path) -> list[int]:
+    """How many rows of a tokenized text each of its corpora gave."""
+    return storage.load(path, "text").details["corpus_lines"]
 
 
 def tokenize_lines(

@@ -33,7 +33,7 @@ def estimate(text: Text, settings: LanguageModelSettings, threads: int = 1) -> L
     ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     words = [*MARKERS, *map(escape, text.vocabulary.decode(ranked))]
     orders = list(_count(_marked_tokens(text, ranked), len(words), settings.order))
-    levels = _interpolate(orders, settings.prune)
+    levels = _interpolate(orders, settings.prune or ())
     return to_model(Vocabulary(words[: len(levels[0].words)]), levels, threads)
 
 

@@ -1,17 +1,21 @@
 """Settings of an n-gram model."""
 
+from typing import Annotated
+
 from pydantic import Field, NonNegativeInt
 
 from preorder.core.settings import Settings
 
 MAX_ORDER = 9
 
+Thresholds = Annotated[tuple[NonNegativeInt, ...], Field(max_length=MAX_ORDER)]
+
 
 class LanguageModelSettings(Settings):
     order: int = Field(5, ge=1, le=MAX_ORDER)
     """The length of the longest n-grams."""
 
-    prune: tuple[NonNegativeInt, ...] = Field((), max_length=MAX_ORDER)
+    prune: Thresholds | None = None
     """For each order from 1, drop the n-grams seen this many times or fewer. A threshold also
     holds for all longer n-grams: [0, 0, 1] drops those of three words or more that occur once."""
 

@@ -11,7 +11,7 @@ from preorder.corpus.languages import Languages
 from preorder.corpus.preparing import prepare
 from preorder.corpus.rows import save_rows
 from preorder.corpus.settings import CleaningSettings, TextSettings
-from preorder.corpus.tokenized import TokenizedText
+from preorder.corpus.tokenized import TokenizedText, load_corpus_lines
 
 
 def run(
@@ -47,7 +47,8 @@ def run(
     """
     excluded = read_exclusions(exclusions, sets)
     source_tokens, target_tokens = TokenizedText.load(source), TokenizedText.load(target)
-    rows, dropped = clean(source_tokens.text, target_tokens.text, excluded, cleaning)
+    corpus_lines = load_corpus_lines(source)
+    rows, dropped = clean(source_tokens.text, target_tokens.text, corpus_lines, excluded, cleaning)
     counts = {"read": len(source_tokens.text), **dropped, "kept": len(rows)}
     logging.getLogger(__name__).info("pairs " + ", ".join(f"{k}: {n:,}" for k, n in counts.items()))
 
@@ -57,6 +58,6 @@ def run(
         prepared.source.save(folder / "source")
         prepared.target.save(folder / "target")
         prepared.processor.save(folder / "text")
-        save_rows(folder / "rows", rows, counts["read"])
+        save_rows(folder / "rows", rows, corpus_lines)
         table = (f"{outcome}\t{count}" for outcome, count in counts.items())
         write_lines(folder / "cleaning.tsv", ["outcome\tpairs", *table])

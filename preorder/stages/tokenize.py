@@ -1,5 +1,6 @@
 """The `tokenize` step."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
@@ -39,6 +40,14 @@ def run(
         How many processes to use; by default, one for each CPU.
     """
     languages = Languages(source_language, target_language)
-    lines = (line for corpus in corpora for line in read_side(corpus, languages, side))
-    progress = tqdm(lines, "tokenizing", unit=" lines", mininterval=5)
-    tokenize_lines(progress, languages.of(side), settings, usable_threads(threads)).save(output)
+    counts = [0] * len(corpora)
+
+    def lines() -> Iterator[str]:
+        for number, corpus in enumerate(corpora):
+            for line in read_side(corpus, languages, side):
+                counts[number] += 1
+                yield line
+
+    progress = tqdm(lines(), "tokenizing", unit=" lines", mininterval=5)
+    tokens = tokenize_lines(progress, languages.of(side), settings, usable_threads(threads))
+    tokens.save(output, counts)

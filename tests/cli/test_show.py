@@ -148,7 +148,7 @@ def test_both_directions_are_links_from_source_to_target(tmp_path, shown):
 
 
 def test_rows_are_line_numbers(tmp_path, shown):
-    save_rows(tmp_path / "rows", np.array([0, 2]), 3)
+    save_rows(tmp_path / "rows", np.array([0, 2]), [3])
     assert shown(tmp_path / "rows") == ["1", "3"]
 
 
@@ -173,7 +173,7 @@ def test_a_written_corpus_is_its_files_side_by_side(tmp_path, shown):
     inputs = [tmp_path / name for name in ("source", "target", "rows", "links")]
     Text.from_tokens([[], ["a", "b"]]).save(inputs[0])
     Text.from_tokens([[], ["B", "A"]]).save(inputs[1])
-    save_rows(inputs[2], np.array([1]), 2)
+    save_rows(inputs[2], np.array([1]), [2])
     save_links(inputs[3], links_from_rows([[(0, 1), (1, 0)]]))
     save_orders(tmp_path / "order", Ragged.from_rows([[1, 0]]))
     write_corpus.run(*inputs, output=tmp_path / "corpus", order=tmp_path / "order")

@@ -15,7 +15,7 @@ from preorder.core.text import Text
 from preorder.corpus.exclusions import keys_of
 from preorder.corpus.languages import Languages
 from preorder.corpus.reading import fetched, read_pairs
-from preorder.corpus.rows import load_rows
+from preorder.corpus.rows import load_corpus_sizes, load_rows
 from preorder.corpus.settings import Corpus, TextSettings
 from preorder.corpus.tokenized import tokenize_lines
 from preorder.stages import fetch_corpus, prepare, read_set, tokenize
@@ -26,9 +26,10 @@ ENGLISH = [f"The café has {number} cats." for number in range(20)]
 SPANISH = [f"El café tiene {number} gatos." for number in range(20)]
 
 
-def build(corpus, folder, **options):
+def build(corpus, folder, more=(), **options):
+    corpora = [corpus, *more]
     for side in ("source", "target"):
-        tokenize.run(corpora=[corpus], side=side, output=folder / side, threads=1, **CODES)
+        tokenize.run(corpora=corpora, side=side, output=folder / side, threads=1, **CODES)
     prepare.run(folder / "source", folder / "target", output=folder / "clean", **CODES, **options)
     return folder / "clean"
 
@@ -72,6 +73,15 @@ def test_dropped_pairs_are_counted(write_corpus, tmp_path):
     assert load_rows(folder / "rows").tolist() == list(range(20))
     assert len(Text.load(tmp_path / "source")) == 27
     assert Text.load(folder / "source").word_counts().min() > 0
+
+
+def test_each_corpus_keeps_its_own_copy_of_a_pair(write_corpus, tmp_path):
+    first = write_corpus("a", en=ENGLISH * 2, es=SPANISH * 2)
+    unusable = write_corpus("b", en=["..."], es=["muy " * 99])
+    last = write_corpus("c", en=ENGLISH[:3] * 2, es=SPANISH[:3] * 2)
+    rows = build(first, tmp_path, [unusable, last]) / "rows"
+    assert load_corpus_sizes(rows).tolist() == [20, 0, 3]
+    assert load_rows(rows).tolist() == [*range(20), 41, 42, 43]
 
 
 @pytest.mark.parametrize("lines", [[], ["a b c", "a b d"], ["we go home"] * 200])

@@ -75,7 +75,6 @@ def test_dates_and_the_spelling_of_a_path_rerun_nothing(folder, reruns, monkeypa
         {"preordering": {"first_diagonal": True}},
         {"parser": {"model": "compact", "training": {"layers": 1}}},
         {"tuning": toy_project.config()["tuning"] | {"metric": "bleu"}},
-        {"lm": {"prune": [0, 0, 0, 0, 0, 3]}},
         {"linear": {"cost": 9}, "lattice": {"draws": 2}, "source_tags": "fine"},
         {"ngrams": {"tuple_order": 2, "models": {"patterns": ["tuples"]}}},
         {"target_parser": {"treebank": "nowhere"}},
@@ -83,6 +82,11 @@ def test_dates_and_the_spelling_of_a_path_rerun_nothing(folder, reruns, monkeypa
 )
 def test_a_setting_that_the_chosen_programs_ignore_reruns_nothing(reruns, ignored):
     assert reruns(ignored) == {}
+
+
+def test_thresholds_past_the_order_prune_nothing(folder):
+    plans = [plan(folder, changed({"lm": {"prune": each}})) for each in ([], [0, 0, 0, 0, 0, 3])]
+    assert plans[0].keys() == plans[1].keys()
 
 
 def test_settings_that_the_users_own_files_stand_in_for_rerun_nothing(folder, monkeypatch):
