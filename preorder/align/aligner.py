@@ -16,6 +16,12 @@ def align(source: Text, target: Text, settings: AlignerSettings, threads: int = 
     """Align the lowercased words of a corpus in both directions."""
     if faults := problems(settings):
         raise PreorderError("; ".join(faults))
+    check_lengths(source, target)
+    backend = import_module(aligner_kind(settings).module)
+    return backend.align(source.lowercase(), target.lowercase(), settings, threads)
+
+
+def check_lengths(source: Text, target: Text) -> None:
     if len(source) != len(target):
         raise PreorderError(
             f"cannot align {len(source):,} source sentences with {len(target):,} target sentences"
@@ -28,5 +34,3 @@ def align(source: Text, target: Text, settings: AlignerSettings, threads: int = 
         )
     if not np.minimum(*lengths).any():
         raise PreorderError("there is nothing to align: no sentence pair has words on both sides")
-    backend = import_module(aligner_kind(settings).module)
-    return backend.align(source.lowercase(), target.lowercase(), settings, threads)

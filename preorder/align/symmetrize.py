@@ -1,11 +1,13 @@
 """Merging two directions into one set of links (Koehn et al. 2005), exactly as atools does."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.align.directions import UNALIGNED, Directions
 from preorder.align.settings import MAX_TOKENS, Heuristic
+from preorder.core.blocks import fetch, spill
 from preorder.core.compiled import hot, inline
 from preorder.core.links import SOURCE, TARGET, to_original
 from preorder.core.parallel import chunks, map_in_order
@@ -38,7 +40,11 @@ class _Kept(NamedTuple):
 
 
 def symmetrize(
-    directions: Directions, heuristic: Heuristic, orders: Ragged | None = None, threads: int = 1
+    directions: Directions,
+    heuristic: Heuristic,
+    orders: Ragged | None = None,
+    threads: int = 1,
+    scratch: Path | None = None,
 ) -> Ragged:
     """Merge the links, then undo the `orders` that the source sentences were aligned in."""
 
@@ -48,10 +54,10 @@ def symmetrize(
         kept = _Kept(np.zeros((MAX_TOKENS + 2,) * 2, bool), np.zeros((2, MAX_TOKENS), bool))
         _extend(union, votes, keep, _STEPS[heuristic], kept)
         links = Ragged(union.values[keep], np.append(0, np.cumsum(keep))[union.offsets])
-        return links if orders is None else to_original(links, orders.take(rows))
+        return links if orders is None else to_original(links, fetch(orders, rows))
 
     parts = chunks(directions.forward.row_count, _PAIRS_PER_CHUNK) or [range(0)]
-    return Ragged.concatenate(list(map_in_order(merge, parts, threads)))
+    return spill(map_in_order(merge, parts, threads), scratch)
 
 
 def _union(directions: Directions) -> tuple[Ragged, np.ndarray]:

@@ -3,13 +3,17 @@
 Each word in turn moves to the class that gives a class bigram model the highest likelihood.
 """
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.classes.model import WordClasses
 from preorder.classes.settings import ClassSettings
+from preorder.core.blocks import fetch, release, row_blocks, spill
 from preorder.core.compiled import hot, inline
+from preorder.core.occurrences import Occurrences, find_occurrences
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
 
@@ -33,23 +37,19 @@ class _Clustering(NamedTuple):
     x_log_x: np.ndarray
 
 
-def induce_classes(text: Text, settings: ClassSettings) -> WordClasses:
-    text = text.lowercase()
-    counts = text.word_counts()
-    by_frequency = np.argsort(-counts, kind="stable")
-    vocabulary = Vocabulary(text.vocabulary.decode(by_frequency))
-    sentences, boundary, count = text.ids_in(vocabulary), len(vocabulary), settings.count
-
-    stream = np.insert(sentences.values, sentences.offsets, boundary).astype(np.int64)
-    keys, frequencies = np.unique(stream[:-1] << 32 | stream[1:], return_counts=True)
-    firsts, seconds = keys >> 32, keys & 0xFFFFFFFF
-    bigrams = _Bigrams(
-        _neighbours(firsts, seconds, frequencies), _neighbours(seconds, firsts, frequencies)
-    )
+def induce_classes(text: Text, settings: ClassSettings, scratch: Path | None = None) -> WordClasses:
+    vocabulary, ids = _by_frequency(text)
+    boundary, count = len(vocabulary), settings.count
+    occurrences = find_occurrences(text.blocks(ids), boundary + 1, (), boundary, scratch)
+    bigrams = _Bigrams(*(spill(_neighbours(occurrences, step), scratch) for step in (1, -1)))
 
     classes = np.append(np.arange(boundary) % count, count)
     pairs = np.zeros((count + 1, count + 1), np.int64)
-    np.add.at(pairs, (classes[firsts], classes[seconds]), frequencies)
+    blocks = row_blocks(bigrams.following.offsets)
+    for words in blocks:
+        rows = fetch(bigrams.following, words)
+        firsts = np.repeat(classes[words.start : words.stop], rows.lengths)
+        np.add.at(pairs, (firsts, classes[rows.values[:, 0]]), rows.values[:, 1])
     small = np.arange(_TABULATED_COUNTS)
     clustering = _Clustering(
         classes,
@@ -61,22 +61,42 @@ def induce_classes(text: Text, settings: ClassSettings) -> WordClasses:
         small * np.log(np.maximum(small, 1)),
     )
     for _ in range(settings.iterations):
-        if _exchange(bigrams, clustering) == 0:
+        moved = 0
+        for words in blocks:
+            moved += _exchange(bigrams, clustering, words.start, min(words.stop, boundary))
+            release(bigrams.following.values, bigrams.preceding.values)
+        if not moved:
             break
 
-    return WordClasses.with_unknown(vocabulary, classes[:-1], counts[by_frequency], count)
+    counts = occurrences.places.lengths[:-1]
+    return WordClasses.with_unknown(vocabulary, classes[:-1], counts, count)
 
 
-def _neighbours(words: np.ndarray, others: np.ndarray, frequencies: np.ndarray) -> Ragged:
-    rows = np.column_stack([others, frequencies])[np.argsort(words, kind="stable")]
-    return Ragged.from_lengths(rows, np.bincount(words))
+def _by_frequency(text: Text) -> tuple[Vocabulary, np.ndarray]:
+    """The lowercased words from the most frequent down, and the id there of each of the text's."""
+    lowered = Text.from_tokens([[word.lower() for word in text.vocabulary.words]])
+    ranked = np.argsort(-np.bincount(lowered.sentences.values, text.word_counts()), kind="stable")
+    ids = np.argsort(ranked).astype(np.int32)[lowered.sentences.values]
+    return Vocabulary(lowered.vocabulary.decode(ranked)), ids
+
+
+def _neighbours(occurrences: Occurrences, step: int) -> Iterator[Ragged]:
+    """For some words at a time, those that stand `step` places on. The text is a ring."""
+    for words in row_blocks(occurrences.places.offsets):
+        places = fetch(occurrences.places, words)
+        owners = np.repeat(np.arange(len(words)), places.lengths)
+        others = occurrences.cells.take(places.values + step, mode="wrap")
+        keys, counts = np.unique(owners << 32 | others, return_counts=True)
+        rows = np.column_stack([keys & 0xFFFFFFFF, counts]).astype(np.int32)
+        yield Ragged.from_lengths(rows, np.bincount(keys >> 32, minlength=len(words)))
+    release(occurrences.cells)
 
 
 @hot
-def _exchange(bigrams: _Bigrams, clustering: _Clustering) -> int:
-    """One pass over the words. Returns how many moved."""
+def _exchange(bigrams: _Bigrams, clustering: _Clustering, start: int, stop: int) -> int:
+    """One pass over some words. Returns how many moved."""
     moved = 0
-    for word in range(len(clustering.classes) - 1):
+    for word in range(start, stop):
         size, repeats = _tally(bigrams.following, clustering.classes, word, clustering.after)
         _tally(bigrams.preceding, clustering.classes, word, clustering.before)
         old = clustering.classes[word]

@@ -37,7 +37,7 @@ _STEPS = {
     "fetch-parser": "Download or copy a parser.",
     "train-parser": "Train a compact parser from a treebank.",
     "parse": "Parse a shard of a text.",
-    "merge-shards": "Join the shards of trees, orders or an alignment.",
+    "merge-shards": "Join the shards of tokens, trees, orders or an alignment.",
     "import-trees": "Take an outside parse.",
     "align": "Align words in both directions.",
     "symmetrize": "Merge the two directions.",

@@ -184,6 +184,7 @@ FORMS: dict[str, Callable[[Path], Lines]] = {
     "dev or test set": _own_text("source.txt", "reference-*.txt"),
     "text": _text,
     "prepared corpus": _prepared_corpus,
+    "target casing": summary,
     "row selection": _line_numbers,
     "text processor": _processor,
     "parser": summary,

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from preorder.core import storage
+from preorder.core.blocks import save_in_blocks
 from preorder.core.errors import LineError, PreorderError
 from preorder.core.files import read_lines
 from preorder.core.parallel import chunks
@@ -44,11 +45,11 @@ def to_original(links: Ragged, orders: Ragged) -> Ragged:
 
 
 def save_links(path: Path, links: Ragged) -> None:
-    storage.save(path, "word alignment", links.to_arrays("links"))
+    save_in_blocks(path, "word alignment", links.to_arrays("links"))
 
 
-def load_links(path: Path) -> Ragged:
-    return Ragged.from_arrays(storage.load(path, "word alignment").arrays, "links")
+def load_links(path: Path, read_only: bool = False) -> Ragged:
+    return Ragged.from_arrays(storage.load(path, "word alignment", read_only).arrays, "links")
 
 
 def read_pharaoh(

@@ -13,6 +13,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 
+def folder_beside(output: Path) -> Path:
+    """Where a step keeps its scratch files. The system's own folder may be small, or in memory."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    return output.parent
+
+
 def scratch_array(length: int, dtype: DTypeLike, folder: Path | None) -> np.ndarray:
     """Zeros. The disk's room is claimed now, so that a full one is an error and not a crash."""
     if not length:

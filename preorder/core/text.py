@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 
 from preorder.core import storage
+from preorder.core.blocks import count_values, fetch, row_blocks, save_in_blocks, spill
 from preorder.core.parallel import chunks
 from preorder.core.ragged import Ragged
 
 UNKNOWN = -1
+_SENTENCES_AT_ONCE = 10_000
 
 
 class Vocabulary:
@@ -68,21 +70,61 @@ class Text:
         vocabulary = Vocabulary(dict.fromkeys(words))
         return Text(Ragged.concatenate([part.ids_in(vocabulary) for part in parts]), vocabulary)
 
+    @staticmethod
+    def spill(parts: Iterable["Text"], folder: Path | None, first: Sequence[str] = ()) -> "Text":
+        """Like `concatenate`, but in scratch files. The `first` words get the first ids."""
+        ids: dict[str, int] = defaultdict(count(len(first)).__next__, Vocabulary(first).ids)
+
+        def blocks() -> Iterator[Ragged]:
+            yield Ragged.from_rows([])
+            for part in parts:
+                yield from part.blocks(
+                    np.fromiter(map(ids.__getitem__, part.vocabulary.words), "i4")
+                )
+
+        return Text(spill(blocks(), folder), Vocabulary(ids))
+
+    @staticmethod
+    def spill_tokens(sentences: Iterable[Sequence[str]], folder: Path | None) -> "Text":
+        """Like `from_tokens`, but in scratch files."""
+        unread = iter(sentences)
+        parts = iter(lambda: Text.from_tokens(islice(unread, _SENTENCES_AT_ONCE)) or None, None)
+        return Text.spill(parts, folder)
+
     def __len__(self) -> int:
         return self.sentences.row_count
 
     def __iter__(self) -> Iterator[list[str]]:
-        for rows in chunks(len(self), 10_000):
+        for rows in chunks(len(self), _SENTENCES_AT_ONCE):
             yield from map(self.vocabulary.decode, self.sentences.take(rows).to_lists())
 
     def take(self, rows: np.ndarray | range) -> "Text":
         return Text(self.sentences.take(rows), self.vocabulary)
 
+    def fetch(self, rows: np.ndarray | range) -> "Text":
+        """Like `take`, for a text that is larger than memory."""
+        return Text(fetch(self.sentences, rows), self.vocabulary)
+
+    def blocks(self, new_ids: np.ndarray) -> Iterator[Ragged]:
+        """The sentences a block at a time, with a new id for each word of the vocabulary."""
+        for rows in row_blocks(self.sentences.offsets):
+            block = fetch(self.sentences, rows)
+            yield block.with_values(new_ids[block.values])
+
+    def compact(self) -> "Text":
+        """With only the words that it uses, in the same order."""
+        is_used = np.zeros(len(self.vocabulary), np.bool_)
+        is_used[self.sentences.values] = True
+        used, ids = np.flatnonzero(is_used), np.empty(len(is_used), np.int32)
+        ids[used] = np.arange(len(used))
+        vocabulary = Vocabulary(self.vocabulary.decode(used.tolist()))
+        return Text(self.sentences.with_values(ids[self.sentences.values]), vocabulary)
+
     def permute(self, orders: Ragged) -> "Text":
         return Text(self.sentences.permute(orders), self.vocabulary)
 
     def word_counts(self) -> np.ndarray:
-        return np.bincount(self.sentences.values, minlength=len(self.vocabulary))
+        return count_values(self.sentences.values, len(self.vocabulary))
 
     def ids_in(self, vocabulary: Vocabulary, unknown: int = UNKNOWN) -> Ragged:
         """The sentences as ids of another vocabulary."""
@@ -107,8 +149,8 @@ class Text:
         return Text(Ragged.from_arrays(arrays, name), vocabulary)
 
     def save(self, path: Path) -> None:
-        storage.save(path, "text", self.to_arrays("words"))
+        save_in_blocks(path, "text", self.to_arrays("words"))
 
     @staticmethod
-    def load(path: Path) -> "Text":
-        return Text.from_arrays(storage.load(path, "text").arrays, "words")
+    def load(path: Path, read_only: bool = False) -> "Text":
+        return Text.from_arrays(storage.load(path, "text", read_only).arrays, "words")

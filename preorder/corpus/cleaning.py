@@ -1,11 +1,13 @@
 """Choosing the pairs to train on."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence, Set
 from itertools import accumulate, pairwise
 
 import numpy as np
 
+from preorder.core.blocks import row_blocks
 from preorder.core.errors import PreorderError
 from preorder.core.text import Text
 from preorder.corpus.exclusions import sentence_key
@@ -25,15 +27,14 @@ def clean(
             f"the source has {len(source):,} lines and the target has {len(target):,}: "
             "each line must translate the same line of the other"
         )
-    shorter = np.minimum(source.sentences.lengths, target.sentences.lengths)
-    longer = np.maximum(source.sentences.lengths, target.sentences.lengths)
-    faults = {
-        "empty": shorter == 0,
-        "in a dev or test set": _listed(source, excluded) | _listed(target, excluded),
-        "too long": longer > settings.max_length,
-        "length ratio": longer > settings.max_ratio * shorter,
-        "duplicate": _repeats(source, target, corpus_lines) & settings.drop_duplicates,
-    }
+    faults: dict[str, np.ndarray] = defaultdict(lambda: np.empty(len(source), np.bool_))
+    digests = np.empty(len(source), np.uint64)
+    for block in row_blocks(source.sentences.offsets + target.sentences.offsets):
+        sides, place = (source.fetch(block), target.fetch(block)), slice(block.start, block.stop)
+        for reason, faulty in _faults(*sides, excluded, settings).items():
+            faults[reason][place] = faulty
+        digests[place] = _digests(*sides)
+    faults["duplicate"] = _repeats(digests, corpus_lines) & settings.drop_duplicates
     kept = np.ones(len(source), np.bool_)
     dropped = {}
     for reason, faulty in faults.items():
@@ -49,19 +50,34 @@ def clean(
     return rows, dropped
 
 
+def _faults(
+    source: Text, target: Text, excluded: Set[str], settings: CleaningSettings
+) -> dict[str, np.ndarray]:
+    shorter = np.minimum(source.sentences.lengths, target.sentences.lengths)
+    longer = np.maximum(source.sentences.lengths, target.sentences.lengths)
+    return {
+        "empty": shorter == 0,
+        "in a dev or test set": _listed(source, excluded) | _listed(target, excluded),
+        "too long": longer > settings.max_length,
+        "length ratio": longer > settings.max_ratio * shorter,
+    }
+
+
 def _listed(text: Text, keys: Set[str]) -> np.ndarray:
     return np.fromiter((sentence_key("".join(tokens)) in keys for tokens in text), np.bool_)
 
 
-def _repeats(source: Text, target: Text, corpus_lines: Sequence[int]) -> np.ndarray:
-    """Each corpus keeps a copy of its own: it is weighted alone, wherever it stands in the list."""
-
+def _digests(source: Text, target: Text) -> np.ndarray:
     def digest(row: int) -> bytes:
         sides = (source.sentences.row(row).tobytes(), target.sentences.row(row).tobytes())
-        return hashlib.blake2b(b"\xff\xff\xff\xff".join(sides), digest_size=16).digest()
+        return hashlib.blake2b(b"\xff\xff\xff\xff".join(sides), digest_size=8).digest()
 
-    digests = np.fromiter(map(digest, range(len(source))), "S16")
-    repeats = np.ones(len(source), np.bool_)
+    return np.frombuffer(b"".join(map(digest, range(len(source)))), np.uint64)
+
+
+def _repeats(digests: np.ndarray, corpus_lines: Sequence[int]) -> np.ndarray:
+    """Each corpus keeps a copy of its own: it is weighted alone, wherever it stands in the list."""
+    repeats = np.ones(len(digests), np.bool_)
     for start, stop in pairwise(accumulate(corpus_lines, initial=0)):
         repeats[start + np.unique(digests[start:stop], return_index=True)[1]] = False
     return repeats

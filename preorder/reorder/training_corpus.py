@@ -1,21 +1,45 @@
 """Reading the part of an aligned corpus that preorderers may learn from."""
 
+import math
 from pathlib import Path
 
 import numpy as np
 
 from preorder.classes.model import WordClasses
+from preorder.core.blocks import fetch
 from preorder.core.links import load_links
+from preorder.core.settings import Settings
 from preorder.reorder.crossings import held_out_rows
 from preorder.reorder.interface import Training
-from preorder.reorder.stored import load_source
+from preorder.reorder.settings import ContextualSettings, RulesSettings, SampleSettings
+from preorder.reorder.stored import StoredSource
 
 
 def load_training(
-    source: Path, links: Path, classes: Path | None, trees: Path | None, rows: Path | None
+    source: Path,
+    links: Path,
+    classes: Path | None,
+    trees: Path | None,
+    rows: Path | None,
+    settings: Settings,
 ) -> Training:
-    """The corpus less its held-out pairs."""
-    whole = load_source(source, trees, rows)
+    """The corpus less its held-out pairs, or an even sample if these settings read far less."""
+    whole = StoredSource(source, trees, rows)
     kept = np.delete(np.arange(len(whole)), held_out_rows(len(whole)))
+    mean_length = max(len(whole.words.sentences.values), 1) / len(whole)
+    if (most := _most_pairs(settings, mean_length)) < len(kept):
+        kept = kept[np.linspace(0, len(kept) - 1, math.ceil(most)).astype(np.int64)]
     clustering = WordClasses.load(classes) if classes else None
-    return Training(whole.take(kept), load_links(links).take(kept), clustering)
+    return Training(whole.fetch(kept), fetch(load_links(links, read_only=True), kept), clustering)
+
+
+def _most_pairs(settings: Settings, mean_length: float) -> float:
+    """Twice what training reads, since it skips pairs with few links, and each round draws anew."""
+    match settings:
+        case ContextualSettings():
+            return 2 * settings.tokens / mean_length
+        case RulesSettings():
+            return 2 * settings.sentences
+        case SampleSettings():  # a word gives about one labelled pair of siblings
+            return 2 * settings.limit / mean_length
+    return math.inf

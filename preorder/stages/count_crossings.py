@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from preorder.core.blocks import fetch
 from preorder.core.files import write_json
 from preorder.core.links import load_links
 from preorder.core.orders import load_orders
 from preorder.evaluate.grid import PREORDERED
 from preorder.reorder.crossings import held_out_rows
 from preorder.reorder.judging import crossing_rows
-from preorder.reorder.stored import load_source
+from preorder.reorder.stored import StoredSource
 
 
 def run(
@@ -37,8 +38,9 @@ def run(
     rows
         The rows of the parsed text that cleaning kept.
     """
-    whole = load_source(source, trees, rows)
+    whole = StoredSource(source, trees, rows)
     held_out = held_out_rows(len(whole))
-    orders = {PREORDERED: load_orders(order).take(held_out)} if order else {}
-    counts = crossing_rows(whole.take(held_out), load_links(links).take(held_out), orders)
+    orders = {PREORDERED: fetch(load_orders(order, read_only=True), held_out)} if order else {}
+    its_links = fetch(load_links(links, read_only=True), held_out)
+    counts = crossing_rows(whole.fetch(held_out), its_links, orders)
     write_json(output, [{"data": "held-out", **row} for row in counts])

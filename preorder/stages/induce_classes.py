@@ -4,6 +4,7 @@ from pathlib import Path
 
 from preorder.classes.induction import induce_classes
 from preorder.classes.settings import ClassSettings
+from preorder.core.scratch import folder_beside
 from preorder.core.text import Text
 
 
@@ -17,4 +18,4 @@ def run(text: Path, *, output: Path, settings: ClassSettings = ClassSettings()) 
     output
         The folder to store the classes in.
     """
-    induce_classes(Text.load(text), settings).save(output)
+    induce_classes(Text.load(text, read_only=True), settings, folder_beside(output)).save(output)

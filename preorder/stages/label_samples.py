@@ -44,7 +44,7 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    training = load_training(source, links, classes, trees, rows)
+    training = load_training(source, links, classes, trees, rows, settings)
     samples = label_pairs(replace(training, threads=usable_threads(threads)), settings)
     swapped = samples.swapped
     log.info("%d sibling pairs, of which %.1f%% swap", len(swapped), 100 * swapped.mean())

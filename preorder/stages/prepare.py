@@ -5,10 +5,11 @@ from pathlib import Path
 
 from preorder.core import storage
 from preorder.core.files import write_lines
+from preorder.core.scratch import folder_beside
 from preorder.corpus.cleaning import clean
 from preorder.corpus.exclusions import read_exclusions
 from preorder.corpus.languages import Languages
-from preorder.corpus.preparing import prepare
+from preorder.corpus.preparing import TargetCasing, prepare
 from preorder.corpus.rows import save_rows
 from preorder.corpus.settings import CleaningSettings, TextSettings
 from preorder.corpus.tokenized import TokenizedText, load_corpus_lines
@@ -39,7 +40,7 @@ def run(
     target_language
         The target's language code.
     output
-        The folder to make, with `source`, `target`, `rows`, `text` and `cleaning.tsv`.
+        The folder to make, with `source`, `target`, `rows`, `text`, `casing` and `cleaning.tsv`.
     exclusions
         The keys of sentences to keep out of training.
     sets
@@ -53,11 +54,16 @@ def run(
     logging.getLogger(__name__).info("pairs " + ", ".join(f"{k}: {n:,}" for k, n in counts.items()))
 
     languages = Languages(source_language, target_language)
-    prepared = prepare(source_tokens.take(rows), target_tokens.take(rows), languages, settings)
+    casing, scratch = (
+        TargetCasing.learn(target_tokens, rows, target_language),
+        folder_beside(output),
+    )
+    prepared = prepare(source_tokens, target_tokens, languages, settings, rows, casing, scratch)
     with storage.new_folder(output, "prepared corpus", counts) as folder:
         prepared.source.save(folder / "source")
         prepared.target.save(folder / "target")
         prepared.processor.save(folder / "text")
+        casing.save(folder / "casing")
         save_rows(folder / "rows", rows, corpus_lines)
         table = (f"{outcome}\t{count}" for outcome, count in counts.items())
         write_lines(folder / "cleaning.tsv", ["outcome\tpairs", *table])

@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from preorder.core.files import read_lines
 from preorder.core.parallel import usable_threads
+from preorder.core.scratch import folder_beside
+from preorder.core.text import Text
 from preorder.corpus.exclusions import read_exclusions, sentence_key
-from preorder.corpus.preparing import target_words
+from preorder.corpus.preparing import TargetCasing
 from preorder.corpus.settings import TextSettings
 from preorder.corpus.tokenized import tokenize_lines
 
@@ -17,6 +21,7 @@ def run(
     output: Path,
     exclusions: Path | None = None,
     sets: tuple[Path, ...] = (),
+    casing: Path | None = None,
     settings: TextSettings = TextSettings(),
     threads: int | None = None,
 ) -> None:
@@ -34,12 +39,16 @@ def run(
         The keys of sentences to leave out.
     sets
         Folders from `read-set`, whose sentences are left out too.
+    casing
+        A prepared corpus's `casing`, to use in place of learning the files' own.
     threads
         How many processes to use; by default, one for each CPU.
     """
     excluded = read_exclusions(exclusions, sets) | {""}
     lines = (line for file in files for line in read_lines(file))
     kept = (line for line in lines if sentence_key(line) not in excluded)
-    tokens = tokenize_lines(kept, language, settings, usable_threads(threads))
-    text, _ = target_words(tokens, language)
-    text.save(output)
+    scratch = folder_beside(output)
+    tokens = tokenize_lines(kept, language, settings, usable_threads(threads), scratch)
+    rows = np.arange(len(tokens.text))
+    chosen = TargetCasing.load(casing) if casing else TargetCasing.learn(tokens, rows, language)
+    Text.spill_tokens(chosen.words(tokens, rows), scratch).save(output)

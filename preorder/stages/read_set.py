@@ -5,7 +5,7 @@ from pathlib import Path
 
 from preorder.core import storage
 from preorder.core.files import write_lines
-from preorder.corpus.exclusions import hold_out
+from preorder.corpus.holdout import hold_out
 from preorder.corpus.languages import Languages
 from preorder.corpus.reading import read_columns
 from preorder.corpus.settings import Corpus

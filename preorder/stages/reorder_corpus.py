@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from preorder.core.blocks import spill
 from preorder.core.orders import save_orders
 from preorder.core.parallel import shard_rows, usable_threads
+from preorder.core.scratch import folder_beside
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.stored import load_source
+from preorder.reorder.stored import StoredSource
 
 
 def run(
@@ -43,8 +45,7 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    whole = load_source(source, trees, rows)
-    sentences = whole.take(shard_rows(len(whole), shard, shards))
-    save_orders(
-        output, load_preorderer(name, preorderer).orders(sentences, usable_threads(threads))
-    )
+    whole, model = StoredSource(source, trees, rows), load_preorderer(name, preorderer)
+    blocks = whole.blocks(shard_rows(len(whole), shard, shards))
+    orders = (model.orders(block, usable_threads(threads)) for _, block in blocks)
+    save_orders(output, spill(orders, folder_beside(output)))

@@ -8,6 +8,7 @@ from preorder.align.symmetrize import symmetrize
 from preorder.core.links import save_links
 from preorder.core.orders import load_orders
 from preorder.core.parallel import usable_threads
+from preorder.core.scratch import folder_beside
 
 
 def run(
@@ -34,5 +35,6 @@ def run(
         How many threads to use at most.
     """
     both = Directions.load(directions)
-    orders = load_orders(order, both.reverse) if order else None
-    save_links(output, symmetrize(both, heuristic, orders, usable_threads(threads)))
+    orders = load_orders(order, both.reverse, read_only=True) if order else None
+    links = symmetrize(both, heuristic, orders, usable_threads(threads), folder_beside(output))
+    save_links(output, links)

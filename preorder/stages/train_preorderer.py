@@ -75,7 +75,7 @@ def run(
         if samples or not all(needed.values()):
             raise PreorderError(f"{name} learns from {', '.join(needed)}, and not from --samples")
         assert source and links
-        training = load_training(source, links, classes, trees, rows)
+        training = load_training(source, links, classes, trees, rows, chosen)
         training = replace(training, threads=usable_threads(threads), previous=previous)
     with checkpoints(output, (samples, *corpus), chosen, code_digest(kind.trainer)) as resume:
         training = replace(training, gpu=gpu, resume=resume)

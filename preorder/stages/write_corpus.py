@@ -1,13 +1,20 @@
 """The `write-corpus` step."""
 
+from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 from preorder.core import storage
+from preorder.core.blocks import fetch
 from preorder.core.files import write_lines
 from preorder.core.links import load_links, pharaoh_lines, to_reordered
 from preorder.core.orders import load_orders, order_lines
+from preorder.core.parallel import chunks
+from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.corpus.rows import load_rows
+
+_PAIRS_AT_ONCE = 20_000
 
 
 def run(
@@ -30,12 +37,23 @@ def run(
     order
         The source's orders, from `reorder-corpus`.
     """
-    kept = load_rows(rows)
-    sources, targets = Text.load(source).take(kept), Text.load(target).take(kept)
-    orders = load_orders(order) if order else sources.sentences.positions()
+    kept, all_links = load_rows(rows), load_links(links, read_only=True)
+    sources, targets = Text.load(source, read_only=True), Text.load(target, read_only=True)
+    all_orders = load_orders(order, read_only=True) if order else None
+
+    def orders(part: range) -> Ragged:
+        if all_orders is None:
+            return fetch(sources.sentences, kept[part]).positions()
+        return fetch(all_orders, part)
+
+    files: dict[str, Callable[[range], Iterable[str]]] = {
+        "source": lambda part: map(" ".join, sources.fetch(kept[part]).permute(orders(part))),
+        "target": lambda part: map(" ".join, targets.fetch(kept[part])),
+        "links": lambda part: pharaoh_lines(to_reordered(fetch(all_links, part), orders(part))),
+        "orders": lambda part: order_lines(orders(part)),
+        "lines": lambda part: map(str, kept[part] + 1),
+    }
     with storage.new_folder(output, "plain-text corpus") as folder:
-        write_lines(folder / "source.txt", map(" ".join, sources.permute(orders)))
-        write_lines(folder / "target.txt", map(" ".join, targets))
-        write_lines(folder / "links.txt", pharaoh_lines(to_reordered(load_links(links), orders)))
-        write_lines(folder / "orders.txt", order_lines(orders))
-        write_lines(folder / "lines.txt", map(str, kept + 1))
+        for name, lines in files.items():
+            parts = map(lines, chunks(len(kept), _PAIRS_AT_ONCE))
+            write_lines(folder / f"{name}.txt", chain.from_iterable(parts))

@@ -83,4 +83,5 @@ class TimeLeft:
         """A job's first input leads back to the text that it works through."""
         while job.rule != "tokenize" and job.needs:
             job = self._known[job.needs[0]]
-        return megabytes([job.output]) if Path(job.output).exists() else 0
+        shards = job.options.get("shards", 1) if job.rule == "tokenize" else 1
+        return shards * megabytes([job.output]) if Path(job.output).exists() else 0

@@ -32,7 +32,8 @@ from preorder.stages import import_trees, merge_shards, write_corpus
 from preorder.syntax.conllu import read_trees
 from tests.reorder.toy import verb_final_samples
 
-STORING = re.compile(r"(storage\.)?(save|new_folder)")
+STORING = re.compile(r"(storage\.)?(save|new_folder)|save_in_blocks")
+WRITERS = ("preorder.core.storage", "preorder.core.blocks")
 SENTENCE = "Dogs chase old cats"
 CONLLU = f"""\
 # sent_id = 1
@@ -65,7 +66,7 @@ def stored_kinds():
     package = Path(preorder.__file__).parent
     for file in package.rglob("*.py"):
         name = ".".join(file.relative_to(package.parent).with_suffix("").parts)
-        for call in ast.walk(ast.parse(file.read_text())) if name != storage.__name__ else ():
+        for call in ast.walk(ast.parse(file.read_text())) if name not in WRITERS else ():
             if isinstance(call, ast.Call) and STORING.fullmatch(ast.unparse(call.func)):
                 kind = call.args[1]
                 if isinstance(kind, ast.Constant):

@@ -11,6 +11,7 @@ from tests.commands import snakemake
 
 def test_shards_are_preordered_as_the_whole_is_and_aligned_on_their_own(project):
     settings = {"shards": 2, "preordering": {"rounds": 1}, "systems": ["neural"]}
+    whole = (project / "work/en-xx/corpus/preorder.json").read_text()  # with every part's checksum
     toy_project.write_config(project, toy_project.config() | settings)
     snakemake(project, "--cores", 2, "results/en-xx/neural/corpus")
     work, trees = project / "work/en-xx", project / "work/en-xx/neural/trees"
@@ -18,6 +19,9 @@ def test_shards_are_preordered_as_the_whole_is_and_aligned_on_their_own(project)
     source = load_source(work / "corpus/source", trees, work / "corpus/rows")
     orders = load_preorderer("neural", work / "neural/preorderer").orders(source)
     assert load_orders(work / "neural/order").to_lists() == orders.to_lists()
+
+    assert len(list(project.glob("work/steps/tokenize/en-?-of-2-*"))) == 2
+    assert (work / "corpus/preorder.json").read_text() == whole
 
     half = range(len(source) // 2, len(source))
     sides = source.words.permute(orders), Text.load(work / "corpus/target")

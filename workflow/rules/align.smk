@@ -20,9 +20,9 @@ rule align:
 
 
 rule merge_shards:
-    """Join the shards of the corpus's trees, alignment or orders."""
+    """Join the shards of the corpus's tokens, trees, alignment or orders."""
     input:
-        shards=made_by("parse", "align", "reorder_corpus"),
+        shards=made_by("tokenize", "parse", "align", "reorder_corpus"),
         checks=build.checks,
     output:
         directory("work/steps/merge_shards/{name}"),
@@ -63,7 +63,7 @@ rule symmetrize:
 rule import_links:
     """Take the user's own alignment."""
     input:
-        tokens=made_by("tokenize"),
+        tokens=made_by("tokenize", "merge_shards"),
         corpus=made_by("prepare"),
         checks=build.checks,
     output:

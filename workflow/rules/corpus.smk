@@ -78,7 +78,7 @@ rule tokenize:
 rule prepare:
     """Clean, mask and truecase a pair's training corpus."""
     input:
-        tokens=made_by("tokenize"),
+        tokens=made_by("tokenize", "merge_shards"),
         sets=made_by("read_set"),
         checks=build.checks,
     output:

@@ -115,7 +115,7 @@ rule reorder_set:
 rule write_corpus:
     """Write results/<pair>/<system>/corpus: the preordered text and its links."""
     input:
-        tokens=made_by("tokenize"),
+        tokens=made_by("tokenize", "merge_shards"),
         corpus=made_by("prepare"),
         links=made_by("symmetrize", "import_links"),
         orders=made_by("reorder_corpus", "merge_shards"),

@@ -38,7 +38,7 @@ rule train_parser:
 rule parse:
     """Parse a text, or a shard of a large one."""
     input:
-        tokens=made_by("tokenize"),
+        tokens=made_by("tokenize", "merge_shards"),
         parser=made_by("fetch_parser", "train_parser"),
         checks=build.checks,
     output:
@@ -59,7 +59,7 @@ rule parse:
 rule import_trees:
     """Take the user's own trees of a source text."""
     input:
-        tokens=made_by("tokenize"),
+        tokens=made_by("tokenize", "merge_shards"),
         checks=build.checks,
     output:
         directory("work/steps/import_trees/{name}"),

@@ -156,7 +156,11 @@ class CorpusPlan:
             reading = {"side": "source", **dict.fromkeys(self.codes, language)}
         settings = self.study.text.without("source_case")
         options = {"corpora": corpora, **reading, "settings": settings}
-        return self.graph.add("tokenize", language, options, self.tokenizers(side))
+        shards = self.study.pair.shards
+        made = sharded(self.graph, "tokenize", language, options, self.tokenizers(side), shards)
+        if shards > 1:
+            self.graph.checks[made.job].add(self.check(shards).job)
+        return made
 
     def _prepare(self) -> Made:
         def lines() -> Iterator[str]:
