@@ -44,7 +44,7 @@ class _Section(NamedTuple):
     lines: np.ndarray
 
 
-def read_arpa(path: Path) -> LanguageModel:
+def read_arpa(path: Path, scratch: Path | None = None) -> LanguageModel:
     """Read a file, compressed or not. Pruning may have removed any n-gram but a unigram."""
     check_format(path)
     reader = _Reader(path)
@@ -62,7 +62,7 @@ def read_arpa(path: Path) -> LanguageModel:
             "%s has no <unk>: unknown words get the log probability %g", path, IMPOSSIBLE
         )
         levels[0].scores[UNKNOWN_WORD] = IMPOSSIBLE * LN_10
-    return to_model(vocabulary, levels)
+    return to_model(vocabulary, levels, scratch=scratch)
 
 
 def check_format(path: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from preorder.core import storage
+from preorder.core.blocks import save_in_blocks
 from preorder.core.text import Vocabulary
 from preorder.lm.lookup import ARC, NO_CONTEXT, STATE, Automaton
 
@@ -27,6 +28,7 @@ class LanguageModel:
     vocabulary: Vocabulary  # the markers, then escaped words
     cells: np.ndarray  # ARC records, laid out as `preorder.lm.lookup` describes
     order: int
+    weights: tuple[float, ...] = ()  # of its texts, if it is a mixture
 
     @property
     def automaton(self) -> Automaton:
@@ -39,10 +41,12 @@ class LanguageModel:
 
     def save(self, path: Path) -> None:
         arrays = {"vocabulary": self.vocabulary.to_array(), "cells": self.cells.view(np.int32)}
-        storage.save(path, "language model", arrays, {"order": self.order})
+        details = {"order": self.order} | ({"weights": self.weights} if self.weights else {})
+        save_in_blocks(path, "language model", arrays, details)
 
     @staticmethod
     def load(path: Path) -> "LanguageModel":
         arrays, details = storage.load(path, "language model", read_only=True)
         vocabulary = Vocabulary.from_array(arrays["vocabulary"])
-        return LanguageModel(vocabulary, arrays["cells"].view(ARC), details["order"])
+        weights = tuple(details.get("weights", ()))
+        return LanguageModel(vocabulary, arrays["cells"].view(ARC), details["order"], weights)

@@ -7,10 +7,13 @@ import numpy as np
 
 from preorder.classes.model import WordClasses
 from preorder.core import storage
-from preorder.core.text import Text
-from preorder.lm.estimate import estimate
+from preorder.core.text import Text, Vocabulary
+from preorder.lm.estimate import Estimator
+from preorder.lm.mixture import estimate_mixture
 from preorder.lm.model import LanguageModel
+from preorder.lm.pruning import for_tags
 from preorder.lm.settings import LanguageModelSettings
+from preorder.lm.texts import by_corpus
 
 KIND = "target-tag model"
 
@@ -22,9 +25,23 @@ class TargetTagModel:
 
     @staticmethod
     def train(
-        text: Text, classes: WordClasses, settings: LanguageModelSettings
+        text: Text,
+        classes: WordClasses,
+        settings: LanguageModelSettings,
+        rows: Path | None = None,
+        dev: Text | None = None,
+        scratch: Path | None = None,
     ) -> "TargetTagModel":
-        return TargetTagModel(estimate(classes.tag(text), settings), classes)
+        """With a prepared corpus's `rows` and a `dev` text, its corpora are weighted."""
+
+        def as_tags(words: Text) -> Text:
+            tags = classes.names.decode(classes.of(words.vocabulary.words))
+            return Text(words.sentences, Vocabulary(tags))
+
+        texts = by_corpus(as_tags(text), rows)
+        estimator = Estimator(texts, settings, scratch=scratch, pruning=for_tags)
+        lm = estimate_mixture(estimator, texts, None if dev is None else as_tags(dev))
+        return TargetTagModel(lm, classes)
 
     def encode(self, words: list[str]) -> np.ndarray:
         """The model's id of each word's tag, and then that of an unknown word's."""

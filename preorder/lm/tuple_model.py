@@ -37,12 +37,15 @@ class TupleModel:
 
     @staticmethod
     def train(
-        tuples: Text, keys: np.ndarray, settings: LanguageModelSettings, threads: int = 1
+        tuples: Text,
+        keys: np.ndarray,
+        settings: LanguageModelSettings,
+        threads: int = 1,
+        scratch: Path | None = None,
     ) -> "TupleModel":
         """`keys` has the key of each word of the text's vocabulary. Two may be spelt alike."""
-        names = tuples.vocabulary.words
-        lm = estimate(tuples.respell(names), settings, threads)
-        return TupleModel(lm, TupleIds.of(keys, lm.encode(names)))
+        lm = estimate(tuples, settings, threads, scratch)
+        return TupleModel(lm, TupleIds.of(keys, lm.encode(tuples.vocabulary.words)))
 
     def save(self, path: Path) -> None:
         with storage.new_folder(path, _KIND) as folder:

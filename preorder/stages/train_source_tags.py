@@ -1,13 +1,18 @@
 """The `train-source-tags` step."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from preorder.classes.model import WordClasses
+from preorder.core.blocks import fetch
 from preorder.core.links import load_links
+from preorder.core.scratch import folder_beside
+from preorder.core.text import Text
 from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
-from preorder.reorder.graphs.tags import unfolded_orders
+from preorder.reorder.graphs.tags import source_tags, unfolded_orders
 from preorder.reorder.settings import Tags
-from preorder.reorder.stored import load_tagged
+from preorder.reorder.stored import StoredSource
 
 
 def run(
@@ -19,7 +24,7 @@ def run(
     trees: Path | None = None,
     rows: Path | None = None,
     classes: Path | None = None,
-    settings: LanguageModelSettings = LanguageModelSettings(),
+    settings: LanguageModelSettings = LanguageModelSettings(prune=()),
 ) -> None:
     """Estimate an n-gram model of the source's tags, in the order of their words' translations.
 
@@ -40,6 +45,12 @@ def run(
     classes
         The source's word classes, if they are the tags.
     """
-    text, its_tags = load_tagged(source, tags, trees, rows, classes)
-    orders = unfolded_orders(text.sentences, load_links(links))
-    estimate(its_tags.permute(orders), settings).save(output)
+    stored, all_links = StoredSource(source, trees, rows), load_links(links, read_only=True)
+    clustering, scratch = WordClasses.load(classes) if classes else None, folder_beside(output)
+
+    def unfolded() -> Iterator[Text]:
+        for its_rows, block in stored.blocks():
+            orders = unfolded_orders(block.words.sentences, fetch(all_links, its_rows))
+            yield source_tags(block, tags, clustering).permute(orders)
+
+    estimate(Text.spill(unfolded(), scratch), settings, scratch=scratch).save(output)

@@ -1,11 +1,14 @@
 """The `train-tuples` step."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from preorder.core.blocks import row_blocks, spill
 from preorder.core.parallel import usable_threads
 from preorder.core.ragged import Ragged
+from preorder.core.scratch import folder_beside
 from preorder.core.text import Text, Vocabulary
 from preorder.lm.settings import LanguageModelSettings
 from preorder.lm.tuple_model import TupleModel
@@ -20,7 +23,7 @@ def run(
     *,
     output: Path,
     order: Path | None = None,
-    settings: LanguageModelSettings = LanguageModelSettings(order=4),
+    settings: LanguageModelSettings = LanguageModelSettings(order=4, prune=()),
     threads: int | None = None,
 ) -> None:
     """Cut each pair into tuples, and estimate an n-gram model of them.
@@ -40,13 +43,27 @@ def run(
     threads
         The most threads to use; all CPUs by default.
     """
-    tuples, keys = as_tuples(*load_aligned(source, target, links, order))
-    TupleModel.train(tuples, keys, settings, usable_threads(threads)).save(output)
+    scratch = folder_beside(output)
+    tuples, keys = as_tuples(*load_aligned(source, target, links, order), scratch)
+    TupleModel.train(tuples, keys, settings, usable_threads(threads), scratch).save(output)
 
 
-def as_tuples(source: Text, target: Text, links: Ragged) -> tuple[Text, np.ndarray]:
+def as_tuples(
+    source: Text, target: Text, links: Ragged, scratch: Path | None = None
+) -> tuple[Text, np.ndarray]:
     """The pairs as a text of tuples, and the key of each tuple in its vocabulary."""
-    tuples = find_tuples(AlignedCorpus(source.sentences, target.sentences, links))
-    keys, firsts, numbers = np.unique(tuples.values["key"], True, True)
-    names = Vocabulary(spell_tuples(tuples.values[firsts], source, target))
-    return Text(tuples.with_values(numbers), names), keys
+    ids: dict[int, int] = {}
+    names: list[str] = []
+
+    def blocks() -> Iterator[Ragged]:
+        for rows in row_blocks(source.sentences.offsets):
+            sources, targets = source.take(rows), target.take(rows)
+            found = find_tuples(
+                AlignedCorpus(sources.sentences, targets.sentences, links.take(rows))
+            )
+            keys, firsts, numbers = np.unique(found.values["key"], True, True)
+            own = np.array([ids.setdefault(key, len(ids)) for key in keys.tolist()], np.int32)
+            names.extend(spell_tuples(found.values[firsts[own >= len(names)]], sources, targets))
+            yield found.with_values(own[numbers])
+
+    return Text(spill(blocks(), scratch), Vocabulary(names)), np.fromiter(ids, np.int64)

@@ -5,10 +5,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from preorder.core import blocks
 from preorder.core.errors import PreorderError
 from preorder.core.files import read_lines, write_lines
 from preorder.core.text import Text
-from preorder.lm import trie
+from preorder.lm import pruning, trie
 from preorder.lm.arpa import arpa_lines, read_arpa
 from preorder.lm.estimate import estimate
 from preorder.lm.lookup import NO_CONTEXT, advance
@@ -128,3 +129,20 @@ def test_stage_joins_texts_and_ignores_unused_words(tmp_path, parse_arpa):
     train_lm.run([tmp_path / "first", tmp_path / "second"], output=tmp_path / "lm")
     stored = LanguageModel.load(tmp_path / "lm")
     assert parse_arpa(arpa_lines(stored)) == parse_arpa(arpa_lines(train(first + second)))
+
+
+@pytest.mark.parametrize("prune", [(), (1, 0, 2)])
+def test_blocks_do_not_change_the_bytes(monkeypatch, prune):
+    whole = train(random_sentences(7), prune=prune)
+    monkeypatch.setattr(blocks, "VALUES_AT_ONCE", 30)
+    assert train(random_sentences(7), 2, prune=prune).cells.tobytes() == whole.cells.tobytes()
+
+
+def test_only_a_large_text_is_pruned_unasked(monkeypatch):
+    def size(**settings):
+        return len(train(random_sentences(8), **settings).cells)
+
+    whole = size(prune=())
+    assert size() == whole
+    monkeypatch.setattr(pruning, "LARGE_TEXT", 100)
+    assert size() == size(prune=(0, 0, 1, 2)) < size(prune=()) == whole

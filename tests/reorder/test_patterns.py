@@ -24,6 +24,7 @@ from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.graphs.pattern_extraction import extract_patterns
 from preorder.reorder.graphs.patterns import Pattern, Patterns
 from preorder.reorder.graphs.tags import commonest_tags, unfolded_orders
+from preorder.reorder.interface import Source
 from preorder.reorder.settings import GraphSettings, PatternSettings
 from preorder.stages.train_tuples import as_tuples
 from tests.graph_paths import order_of, paths
@@ -167,7 +168,7 @@ def test_the_slides_example(tmp_path):
 def test_a_word_gets_its_commonest_fine_tag_or_else_its_universal_one():
     words = text("Run run run run the", "the the fast")
     universal, fine = text("V V N N D", "D D A"), text("VB VB NN _ _", "_ DT _")
-    classes = commonest_tags(words, flat_trees(universal, fine))
+    classes = commonest_tags([Source(words, flat_trees(universal, fine))])
     run, the, fast, unknown = classes.of(["run", "the", "fast", "unknown"])
     assert fine.vocabulary.decode([run, the]) == ["VB", "DT"]
     assert fast == unknown >= len(fine.vocabulary)

@@ -138,6 +138,21 @@ def test_a_model_records_a_setting_only_if_it_shaped_the_model(folder, preset):
     assert effective > 10
 
 
+def test_only_several_texts_make_the_language_model_follow_the_dev_set(folder):
+    toy_project.write_corpus(folder / "data/more", 50, seed=9)
+    configs = (
+        changed(),
+        changed(train=["data/train", "data/more"]),
+        changed(monolingual="data/more.xx"),
+    )
+    before = [plan(folder, config) for config in configs]
+    file = folder / "data/dev.xx"
+    file.write_text("Something else.\n" + file.read_text().partition("\n")[2])
+    after = [rules(plan(folder, new), but=old) for new, old in zip(configs, before, strict=True)]
+    assert ["train_lm" in each for each in after] == [False, True, True]
+    assert not any({"prepare", "align"} & each.keys() for each in after)
+
+
 def test_a_new_language_model_order_reruns_no_parsing_or_alignment(reruns):
     assert reruns({"lm": {"order": 3}}) == {"train_lm": 1} | from_tuning(2)
 

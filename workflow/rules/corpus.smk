@@ -97,8 +97,9 @@ rule prepare:
 
 
 rule prepare_monolingual:
-    """Prepare more target text for the language model."""
+    """Prepare more target text for the language model, or the dev set's to weight its texts."""
     input:
+        corpus=made_by("prepare"),
         sets=made_by("read_set"),
         checks=build.checks,
     output:

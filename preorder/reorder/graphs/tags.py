@@ -1,5 +1,8 @@
 """The tags that patterns and tag models read, and the order that links give a source."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 import numpy as np
 
 from preorder.classes.model import WordClasses
@@ -7,7 +10,6 @@ from preorder.core.errors import PreorderError
 from preorder.core.links import SOURCE, TARGET
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
-from preorder.core.trees import Trees
 from preorder.reorder.interface import Source
 from preorder.reorder.settings import Tags
 
@@ -26,20 +28,31 @@ def source_tags(source: Source, kind: Tags, classes: WordClasses | None) -> Text
     return fine.respell(tag[:2].upper() for tag in fine.vocabulary.words)
 
 
-def commonest_tags(text: Text, trees: Trees) -> WordClasses:
-    """Each word's commonest tag: the treebank's own, or the universal one if it never has one."""
-    text, fine, universal = text.lowercase(), trees.fine_tags, trees.tags
-    has_fine = fine.sentences.values != fine.vocabulary.ids.get(_NO_FINE_TAG)
-    count = len(fine.vocabulary) + len(universal.vocabulary)
-    tags = np.where(has_fine, fine.sentences.values, count - 1 - universal.sentences.values)
-    keys, counts = np.unique(text.sentences.values * np.int64(count) + tags, return_counts=True)
-    words, tags = np.divmod(keys, count)
-    ranked = np.lexsort((counts, tags < len(fine.vocabulary), words))
+def commonest_tags(blocks: Iterable[Source]) -> WordClasses:
+    """Each word's commonest tag: the treebank's own, or the universal one if it never has one.
+
+    The blocks are parts of one parsed text, so their trees have the same vocabularies.
+    """
+    tally: Counter[tuple[str, int]] = Counter()
+    for block in blocks:
+        text, fine, universal = block.words.lowercase(), block.parsed.fine_tags, block.parsed.tags
+        has_fine = fine.sentences.values != fine.vocabulary.ids.get(_NO_FINE_TAG)
+        count = len(fine.vocabulary) + len(universal.vocabulary)
+        tags = np.where(has_fine, fine.sentences.values, count - 1 - universal.sentences.values)
+        keys, counts = np.unique(text.sentences.values * np.int64(count) + tags, return_counts=True)
+        pairs = zip(text.vocabulary.decode(keys // count), (keys % count).tolist(), strict=True)
+        tally.update(dict(zip(pairs, counts.tolist(), strict=True)))
+    spellings = Text.from_tokens([[word for word, _ in tally]])
+    words, counts = spellings.sentences.values, np.array(list(tally.values()))
+    tags = np.array([tag for _, tag in tally])
+    ranked = np.lexsort((tags, counts, tags < len(fine.vocabulary), words))
     best = ranked[np.flatnonzero(np.diff(words[ranked], append=-1))]
-    frequencies = text.word_counts()[words[best]]
-    best = best[np.argsort(-frequencies, kind="stable")]
-    vocabulary = Vocabulary(text.vocabulary.decode(words[best].tolist()))
-    return WordClasses.with_unknown(vocabulary, tags[best], -np.sort(-frequencies), count)
+    frequencies = np.bincount(words, counts)
+    by_frequency = np.argsort(-frequencies, kind="stable")
+    vocabulary = Vocabulary(spellings.vocabulary.decode(by_frequency))
+    return WordClasses.with_unknown(
+        vocabulary, tags[best[by_frequency]], frequencies[by_frequency], count
+    )
 
 
 def linked_spans(sentences: Ragged, links: Ragged) -> tuple[np.ndarray, np.ndarray]:

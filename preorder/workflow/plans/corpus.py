@@ -81,14 +81,13 @@ class CorpusPlan:
         def lines() -> Iterator[str]:
             return chain.from_iterable(read_lines(Path(file.value)) for file in files)
 
-        options = {
-            "files": files,
-            "language": self.languages.target,
-            "settings": self.study.text.without("source_case"),
-            **self._kept_out_of(files, lines),
-        }
-        uses = self.tokenizers("target")
-        return self.graph.add("prepare_monolingual", self.languages.target, options, uses)
+        return self._target_text({"files": files, **self._kept_out_of(files, lines)})
+
+    def dev_target(self) -> Made:
+        """The dev set's references, prepared as the training target is."""
+        numbers = range(1 + len(self.study.pair.dev.references))
+        files = [self.sets["dev"] / f"reference-{number}.txt" for number in numbers]
+        return self._target_text({"files": files, "casing": self.prepared / "casing"})
 
     def parser(self, settings: ParserSettings, side: Side = "source") -> Made:
         """A folder is known by its manifest, which holds the checksums of its files."""
@@ -118,6 +117,11 @@ class CorpusPlan:
         }
         trees = sharded(self.graph, "parse", language, options, parsing(parser), count)
         return {"trees": trees, "rows": self.rows}
+
+    def _target_text(self, options: dict[str, object]) -> Made:
+        language, settings = self.languages.target, self.study.text.without("source_case")
+        options = options | {"language": language, "settings": settings}
+        return self.graph.add("prepare_monolingual", language, options, self.tokenizers("target"))
 
     def _download(self, corpus: Corpus) -> Made:
         whole = corpus.only("url", "sha256", "wheels")

@@ -23,8 +23,8 @@ class NgramPlan:
 
     def models(self) -> dict[str, Made]:
         """Each n-gram model by the name of its feature."""
-        more = self.settings.monolingual
-        texts = [self.corpus.target, *([self.corpus.monolingual(more)] if more else [])]
+        more = [self.corpus.monolingual([file]) for file in self.settings.monolingual]
+        texts = [self.corpus.target, *more]
         makers = {
             "tuples": self._tuples,
             "target_tags": self._target_tags,
@@ -42,7 +42,15 @@ class NgramPlan:
             file = given_file(lm.arpa)
             settings = Given(LanguageModelSettings(arpa=file.value), None, file.files)
             return self._add("train_lm", f"{language}-arpa", {"settings": settings})
-        return self._add("train_lm", f"{language}-{lm.order}", {"texts": texts, "settings": lm})
+        options = {"texts": texts, "settings": lm, **self._weighting(texts)}
+        return self._add("train_lm", f"{language}-{lm.order}", options)
+
+    def _weighting(self, texts: list[Made]) -> Options:
+        """A model of one corpus has nothing to weight, so a new dev set leaves it alone."""
+        corpus = self.corpus
+        if texts[0] != corpus.target or len(texts) == len(corpus.train) == 1:
+            return {}
+        return {"rows": corpus.rows, "dev": corpus.dev_target()}
 
     def _further_lm(self, lm: FurtherLanguageModel) -> Made:
         text = self.corpus.monolingual(lm.text) if lm.text else self.corpus.target
@@ -50,17 +58,19 @@ class NgramPlan:
         if not lm.classes:
             return self._lm(settings, [text])
         options = {"target": text, "settings": settings, "classes": ClassSettings(count=lm.classes)}
+        options |= self._weighting([text])
         return self._add("train_target_tags", self.corpus.languages.target, options)
 
     def _tuples(self) -> Made:
-        settings = LanguageModelSettings(order=self.settings.ngrams.tuple_order)
+        settings = LanguageModelSettings(order=self.settings.ngrams.tuple_order, prune=())
         return self._add("train_tuples", self.order.stem, {**self.aligned, "settings": settings})
 
     def _target_tags(self) -> Made:
-        options = {
-            "target": self.corpus.target,
-            "settings": LanguageModelSettings(order=self.settings.ngrams.target_tag_order),
-        }
+        ngrams, target = self.settings.ngrams, self.corpus.target
+        settings = LanguageModelSettings(
+            order=ngrams.target_tag_order, prune=ngrams.target_tag_prune
+        )
+        options = {"target": target, "settings": settings, **self._weighting([target])}
         if self.system.target_parser:
             options |= self.corpus.trees(self.settings, "target")
         else:
@@ -69,7 +79,8 @@ class NgramPlan:
 
     def _source_tags(self) -> Made:
         options = tagged(self.system, self.alignment, self.order)
-        options["settings"] = LanguageModelSettings(order=self.settings.ngrams.source_tag_order)
+        order = self.settings.ngrams.source_tag_order
+        options["settings"] = LanguageModelSettings(order=order, prune=())
         return self._add("train_source_tags", self.order.stem, options)
 
     def _add(self, rule: str, stem: str, options: Options) -> Made:

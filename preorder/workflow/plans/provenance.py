@@ -14,10 +14,10 @@ from preorder.syntax.sources import COMPACT, input_files, model_folder
 from preorder.workflow.job import Job
 from preorder.workflow.plans.corpus import CorpusPlan
 
-_ORDERS = {
-    "tuples": "tuple_order",
-    "target_tags": "target_tag_order",
-    "source_tags": "source_tag_order",
+_NGRAM_SETTINGS = {
+    "tuples": ["tuple_order"],
+    "target_tags": ["target_tag_order", "target_tag_prune"],
+    "source_tags": ["source_tag_order"],
 }
 
 
@@ -49,9 +49,11 @@ def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> 
             exclude={"lm": {"arpa"}, "alignment": {"executable"}},
         ),
     }
+    if "align" in rules:
+        record["block_words"] = study.pair.block_words
     if system.models:
-        orders = {_ORDERS[model] for model in system.models}
-        record["ngrams"] = settings.ngrams.model_dump(include=orders)
+        names = {name for model in system.models for name in _NGRAM_SETTINGS[model]}
+        record["ngrams"] = settings.ngrams.model_dump(mode="json", include=names)
     if further := settings.language_models:
         record["language_models"] = {name: _language_model(lm) for name, lm in further.items()}
     return record | {name: _parser(parser) for name, parser in _parsers(system).items()}
