@@ -1,24 +1,24 @@
-"""Build `baseline` and `contextual` on a corpus and on a larger one made from it, under a cap.
+"""Build systems on a corpus and on larger ones made from it, with every job under a memory cap.
 
-    python benchmarks/scaling.py STEM FOLDER --source en --target ja --times 10
+    python benchmarks/scaling.py STEM FOLDER --source en --target ja --times 1 --times 10 \\
+        --systems contextual --cap 2000
 
 STEM is a folder with train, dev and test files. Each further copy of the training text has made-up
 words in place of all but the frequent ones, so the vocabulary and the tables grow with it. No
-process may allocate more than the cap, and the jobs that run together declare no more either.
+process may allocate more than the cap. The run also fails if a job's peak resident memory, which
+counts the pages of mapped files too, is above it.
 """
 
 import re
 import resource
 import subprocess
 import sys
-import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import psutil
 import yaml
 from cyclopts import run
 from measuring import measure, preorder, print_table
@@ -26,12 +26,18 @@ from measuring import measure, preorder, print_table
 from preorder.core.files import read_lines, write_lines
 from preorder.corpus.settings import TextSettings
 from preorder.corpus.tokenized import tokenize_lines
+from preorder.workflow.resources import megabytes
 
 FREQUENT = 200  # occurrences
-STAGES = (
-    *("tokenize", "prepare", "induce_classes", "align", "symmetrize", "train_preorderer"),
-    *("reorder_corpus", "extract", "train_lm", "tune", "bundle"),
-)
+USAGE = re.compile(r"with (\S+) s of CPU time and (\d+) MB of memory")
+
+
+class Cost(NamedTuple):
+    name: str  # of the step
+    jobs: int
+    cpu: float  # seconds, of them all
+    peak: float  # resident megabytes, of the largest
+    disk: float
 
 
 def main(
@@ -41,19 +47,28 @@ def main(
     source: str,
     target: str,
     times: tuple[int, ...] = (1, 10),
-    cap: int = 8000,
+    systems: tuple[str, ...] = ("baseline", "contextual"),
+    cap: int = 2000,
     cores: int = 1,
 ) -> None:
-    """Print each stage's mean cost for a job, at each size. The cap is in megabytes."""
+    """Print each step's cost at each size. The cap is in megabytes. A stopped run goes on."""
     for size in times:
         project = folder / f"times-{size}"
         if not (project / "config.yaml").exists():
             create(project, corpus, (source, target), size)
-        peaks = build(project, cap, cores)
+        configure(project, corpus, f"{source}-{target}", systems)
+        build(project, cap, cores)
+        steps = costs(project)
         print(f"\n{size} times the corpus")
         print_table(
-            "stage | CPU seconds | wall seconds | MB allocated | MB on disk", costs(project, peaks)
+            "step | jobs | CPU seconds | the same for each copy | peak MB | MB on disk",
+            (
+                (name, str(jobs), *(f"{x:,.0f}" for x in (cpu, cpu / size, peak, disk)))
+                for name, jobs, cpu, peak, disk in steps
+            ),
         )
+        if over := [step.name for step in steps if step.peak > cap]:
+            sys.exit(f"over the cap of {cap:,} MB: {', '.join(over)}")
 
 
 def create(project: Path, corpus: Path, languages: tuple[str, str], size: int) -> None:
@@ -61,12 +76,15 @@ def create(project: Path, corpus: Path, languages: tuple[str, str], size: int) -
         (train,) = corpus.glob(f"train.{language}*")
         write_lines(project / f"data/train.{language}", copies(train, language, size))
     measure(preorder("init", project))
+
+
+def configure(project: Path, corpus: Path, pair: str, systems: tuple[str, ...]) -> None:
     sets = {name: str(corpus.resolve() / name) for name in ("dev", "test")}
     settings = {
-        "systems": ["baseline", "contextual"],
+        "systems": list(systems),
         "preordering": {"rounds": 1},
         "cleaning": {"drop_duplicates": False},
-        "pairs": {"-".join(languages): {"train": "data/train", **sets}},
+        "pairs": {pair: {"train": "data/train", **sets}},
     }
     (project / "config.yaml").write_text(yaml.safe_dump(settings))
 
@@ -92,42 +110,33 @@ def copies(train: Path, language: str, size: int) -> Iterator[str]:
             )
 
 
-def build(project: Path, cap: int, cores: int) -> Counter[str]:
-    """The most memory that each stage was seen to hold, besides the mapped pages of files."""
-    command = ["-m", "snakemake", "all", "--cores", cores, "--resources", f"mem_mb={cap}"]
+def build(project: Path, cap: int, cores: int) -> None:
+    command = ["-m", "snakemake", "all", "--cores", str(cores), "--rerun-incomplete"]
     with (project / "snakemake.log").open("ab") as log:
-        workflow = subprocess.Popen(
-            [sys.executable, *map(str, command), "--rerun-incomplete"],
+        workflow = subprocess.run(
+            [sys.executable, *command],
             cwd=project,
             stdout=log,
             stderr=log,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap * 10**6,) * 2),
+            check=False,
         )
-    peaks: Counter[str] = Counter()
-    while workflow.poll() is None:
-        with suppress(psutil.Error):
-            for job in psutil.Process(workflow.pid).children(recursive=True):
-                if (words := job.cmdline())[2:4] == ["-m", "preorder"]:
-                    stage, memory = words[4].replace("-", "_"), job.memory_info()
-                    peaks[stage] = max(peaks[stage], memory.rss - memory.shared)
-        time.sleep(0.2)
     if workflow.returncode:
         sys.exit(f"the build failed: see {project / 'snakemake.log'}")
-    return peaks
 
 
-def costs(project: Path, peaks: Counter[str]) -> Iterator[tuple[str, ...]]:
-    seconds = defaultdict(list)
-    for log in project.glob("work/logs/**/*.log"):
-        if found := re.search(r"finished in (\S+) s, with (\S+) s of CPU", log.read_text()):
-            seconds[log.relative_to(project).parts[2]].append(list(map(float, found.groups())))
-    for stage in STAGES:
-        wall, cpu = (sum(column) / len(column) for column in zip(*seconds[stage], strict=True))
-        pattern = "results/*/*/model" if stage == "bundle" else f"work/steps/{stage}/*"
-        outputs = list(project.glob(pattern))
-        size = sum(file.stat().st_size for path in outputs for file in path.rglob("*"))
-        figures = cpu, wall, peaks[stage] / 1e6, size / len(outputs) / 1e6
-        yield stage, *(f"{figure:,.1f}" for figure in figures)
+def costs(project: Path) -> list[Cost]:
+    """From the line that each job logs last, in the order in which the steps finished."""
+    usages = defaultdict(list)
+    for log in sorted(project.glob("work/logs/*/*.log"), key=lambda file: file.stat().st_mtime):
+        if found := USAGE.search(log.read_text()):
+            usages[log.parent.name].append((float(found[1]), int(found[2]) * 2**20 / 1e6))
+    steps = []
+    for name, jobs in usages.items():
+        seconds, peaks = zip(*jobs, strict=True)
+        outputs = project.glob("results/*/*/model" if name == "bundle" else f"work/steps/{name}/*")
+        steps.append(Cost(name, len(jobs), sum(seconds), max(peaks), megabytes(map(str, outputs))))
+    return steps
 
 
 if __name__ == "__main__":

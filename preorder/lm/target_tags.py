@@ -8,12 +8,12 @@ import numpy as np
 from preorder.classes.model import WordClasses
 from preorder.core import storage
 from preorder.core.text import Text, Vocabulary
+from preorder.corpus.rows import corpus_rows
 from preorder.lm.estimate import Estimator
 from preorder.lm.mixture import estimate_mixture
 from preorder.lm.model import LanguageModel
 from preorder.lm.pruning import for_tags
 from preorder.lm.settings import LanguageModelSettings
-from preorder.lm.texts import by_corpus
 
 KIND = "target-tag model"
 
@@ -38,7 +38,7 @@ class TargetTagModel:
             tags = classes.names.decode(classes.of(words.vocabulary.words))
             return Text(words.sentences, Vocabulary(tags))
 
-        texts = by_corpus(as_tags(text), rows)
+        texts = list(map(as_tags(text).take, corpus_rows(rows, len(text))))
         estimator = Estimator(texts, settings, scratch=scratch, pruning=for_tags)
         lm = estimate_mixture(estimator, texts, None if dev is None else as_tags(dev))
         return TargetTagModel(lm, classes)

@@ -1,9 +1,11 @@
 """Align words in both directions."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from preorder.align.aligner import align, check_lengths
+from preorder.align.aligner import check_lengths
 from preorder.align.directions import Directions
+from preorder.align.domains import align_corpora
 from preorder.align.settings import AlignerSettings
 from preorder.core.blocks import fetch, row_blocks
 from preorder.core.orders import load_orders
@@ -11,6 +13,7 @@ from preorder.core.parallel import shard_rows, usable_threads
 from preorder.core.scratch import folder_beside
 from preorder.core.settings import BLOCK_WORDS
 from preorder.core.text import Text
+from preorder.corpus.rows import corpus_rows
 
 
 def run(
@@ -19,6 +22,7 @@ def run(
     *,
     output: Path,
     order: Path | None = None,
+    rows: Path | None = None,
     settings: AlignerSettings = AlignerSettings(),
     block_words: int = BLOCK_WORDS,
     shard: int = 0,
@@ -37,6 +41,8 @@ def run(
         The folder to store both directions in, for `preorder symmetrize`.
     order
         A word order to put the source sentences in first.
+    rows
+        The prepared corpus's `rows`, which tell its training corpora apart.
     block_words
         About the most words of a side to align together. A larger text is taken in parts.
     shard
@@ -52,11 +58,18 @@ def run(
     own = shard_rows(len(sources), shard, shards)
     offsets = (side.sentences.take(own).offsets for side in (sources, targets))
     parts = row_blocks(max(offsets, key=lambda each: each[-1]), block_words)
+    corpora = corpus_rows(rows, len(sources))
 
-    def align_part(part: range) -> Directions:
-        rows = own[part.start : part.stop]
-        text, translations = sources.fetch(rows).compact(), targets.fetch(rows).compact()
-        text = text.permute(fetch(orders, rows)) if orders else text
-        return align(text, translations, settings, usable_threads(threads))
+    def aligned() -> Iterator[Directions]:
+        for part in (own[each.start : each.stop] for each in parts):
+            text, translations = sources.fetch(part).compact(), targets.fetch(part).compact()
+            text = text.permute(fetch(orders, part)) if orders else text
+            inside = [_within(part, corpus) for corpus in corpora]
+            yield from align_corpora(text, translations, inside, settings, usable_threads(threads))
 
-    Directions.spill(map(align_part, parts), folder_beside(output)).save(output)
+    Directions.spill(aligned(), folder_beside(output)).save(output)
+
+
+def _within(part: range, rows: range) -> range:
+    """Those of the rows that lie in the part, counted from its start."""
+    return range(len(part))[max(rows.start - part.start, 0) : max(rows.stop - part.start, 0)]

@@ -6,11 +6,11 @@ from preorder.core.errors import PreorderError
 from preorder.core.parallel import usable_threads
 from preorder.core.scratch import folder_beside
 from preorder.core.text import Text
+from preorder.corpus.rows import corpus_rows
 from preorder.lm.arpa import read_arpa
 from preorder.lm.estimate import Estimator
 from preorder.lm.mixture import estimate_mixture
 from preorder.lm.settings import LanguageModelSettings
-from preorder.lm.texts import by_corpus
 
 
 def run(
@@ -41,7 +41,7 @@ def run(
         model = read_arpa(Path(settings.arpa), folder_beside(output))
     elif texts:
         first, *more = (Text.load(text, read_only=True) for text in texts)
-        parts = [*by_corpus(first, rows), *more]
+        parts = [*map(first.take, corpus_rows(rows, len(first))), *more]
         estimator = Estimator(parts, settings, usable_threads(threads), folder_beside(output))
         model = estimate_mixture(estimator, parts, Text.load(dev) if dev else None)
     else:

@@ -66,6 +66,7 @@ class AlignmentPlan:
             given = {"links": given_file(self.settings.links), **corpus.tokens, "rows": corpus.rows}
             return self.graph.add("import_links", corpus.stem, given)
         options = {"source": corpus.source, "target": corpus.target, "order": order.orders}
+        options["rows"] = corpus.rows if len(corpus.train) > 1 else None
         program = {"settings": given_aligner(aligner), "block_words": corpus.study.pair.block_words}
         directions = self._sharded("align", order.stem, options | program, Uses())
         merging = {"directions": directions, "order": order.orders, "heuristic": heuristic}
