@@ -1,6 +1,7 @@
 """Running PyTorch training so that it is reproducible, and resumes after a kill."""
 
 import logging
+import os
 from collections.abc import Callable
 from functools import partial
 
@@ -14,6 +15,8 @@ log = logging.getLogger(__name__)
 
 def start_torch(seed: int, threads: int, gpu: bool) -> torch.device:
     """Seed PyTorch, fix its thread count, and choose the GPU if it is wanted and there is one."""
+    # oneDNN keeps code for each of 1,024 shapes of batch, which would take 700 MB.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
     torch.manual_seed(seed)
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
