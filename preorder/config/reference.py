@@ -30,8 +30,8 @@ pairs:
     tuning: {runs: 3}
 ```
 
-`snakemake --configfile other.yaml` uses that file in place of `config.yaml`. Threads, memory and
-time are not settings: they change no result, and belong in a [profile](clusters.md).
+`snakemake --configfile other.yaml` uses that file in place of `config.yaml`. A job's threads,
+memory and time are not settings: they change no result, and belong in a [profile](clusters.md).
 """
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from preorder.lm.settings import LanguageModelSettings
 
-LARGE_TEXT = 2_000_000  # words
+LARGE_TEXT = 2_000_000  # words; smaller ones lost 0.3 to 0.6 BLEU by pruning
 
 Pruning = Callable[[int], tuple[int, ...]]
 """The default of `prune` for a text of so many words."""

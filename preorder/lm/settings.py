@@ -17,7 +17,8 @@ class LanguageModelSettings(Settings):
 
     prune: Thresholds | None = None
     """For each order from 1, drop the n-grams seen this many times or fewer. A threshold also
-    holds for all longer n-grams: [0, 0, 1] drops those of three words or more that occur once."""
+    holds for all longer n-grams: [0, 0, 1] drops those of three words or more that occur once.
+    By default [only a large text is pruned](scale.md#pruning), and with [] none is."""
 
     arpa: str | None = None
     """An ARPA file to use as it is, in place of estimating a model. Its words must be tokenized

@@ -23,7 +23,7 @@ from preorder.workflow.locations import RECIPE_VARIABLE, RESULTS, WORK
 from preorder.workflow.plans.project import Project
 from preorder.workflow.progress import Progress
 from preorder.workflow.receipts import withdraw_if_void
-from preorder.workflow.resources import machine_megabytes, megabytes, scaled
+from preorder.workflow.resources import block_words, machine_megabytes, megabytes, scaled
 from preorder.workflow.shortcuts import renew_shortcuts
 
 # These are quick and apt to fail, so every other job waits for them.
@@ -80,13 +80,21 @@ class Build:
         return f"{RECIPE_VARIABLE}={shlex.quote(str(job.recipe))} {self._launcher} {job.arguments}"
 
     def needs(
-        self, mem_mb: tuple[float, float] = (500, 0), minutes: tuple[float, float] = (10, 0)
+        self,
+        mem_mb: tuple[float, float] = (500, 0),
+        minutes: tuple[float, float] = (10, 0),
+        block_mb: float = 0,
     ) -> dict[str, Callable[..., int]]:
-        """A rule's resources, each as a base and an amount for every megabyte that it reads."""
+        """A rule's resources, each as a base and an amount for every megabyte that it reads.
+
+        `block_mb` is further memory, for each million words of the block that it works on.
+        """
 
         # Taking `input` makes Snakemake ask again once the inputs exist.
         def memory(wildcards: Any, input: Any, attempt: int) -> int:
-            wanted = scaled(*mem_mb, self.job(wildcards).reads, attempt)
+            job, (base, per_megabyte) = self.job(wildcards), mem_mb
+            base += block_mb and block_mb * block_words(job.options) / 1e6
+            wanted = scaled(base, per_megabyte, job.reads, attempt)
             return min(wanted, machine_megabytes()) if self._workflow.local_exec else wanted
 
         def runtime(wildcards: Any, input: Any, attempt: int) -> int:

@@ -1,13 +1,15 @@
 """The memory and time that a job asks for, which grow with its inputs and on each retry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from preorder.core.files import COMPRESSIONS
 
 _COMPRESSION_RATIO = 4
+_BYTES_PER_WORD = 4  # of a stored text
 
 
 def megabytes(paths: Iterable[str]) -> float:
@@ -22,6 +24,12 @@ def megabytes(paths: Iterable[str]) -> float:
 
 def scaled(base: float, per_megabyte: float, paths: Iterable[str], attempt: int) -> int:
     return round((base + per_megabyte * megabytes(paths)) * 2 ** (attempt - 1))
+
+
+def block_words(options: Mapping[str, Any]) -> float:
+    """How many words of a side a job with these options holds at once."""
+    larger = max(megabytes([options[side]]) for side in ("source", "target"))
+    return min(options["block_words"], 1e6 * larger / _BYTES_PER_WORD / options.get("shards", 1))
 
 
 def machine_megabytes() -> int:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from preorder import PreorderError, Translator
+from preorder.lm.model import LanguageModel
 from tests import toy_project
 from tests.commands import preorder, snakemake
 from tests.workflow.planning import ran
@@ -38,6 +39,23 @@ def test_each_scores_translations_under_its_name(richer):
     assert all(found[0].features[name][0] < 0 for name in FURTHER)
     assert len({found[0].features[name][0] for name in [*FURTHER, "language_model"]}) == 4
     assert found[0].score >= found[1].score >= found[2].score
+
+
+def test_corpora_and_monolingual_files_are_weighted_by_the_dev_set(project):
+    toy_project.write_corpus(project / "data/more", 100, seed=9)
+    (project / "data/other.xx").write_text("".join(f"Zu {n} qa.\n" for n in "abcdefg"))
+    config = toy_project.config() | {"ngrams": {"models": {"baseline": ["target_tags"]}}}
+    config["pairs"]["en-xx"] |= {
+        "train": ["data/train", "data/more"],
+        "monolingual": "data/other.xx",
+    }
+    toy_project.write_config(project, config | {"systems": ["baseline"]})
+    snakemake(project, "--cores", 2, "results/en-xx/baseline/model")
+    model = project / "results/en-xx/baseline/model"
+    *corpora, other = LanguageModel.load(model / "lm").weights
+    assert min(corpora) > other > 0
+    assert len(LanguageModel.load(model / "target_tags/lm").weights) == 2
+    assert "godo" in Translator.load(model).translate(["The old dog sees the cat."])[0]
 
 
 def test_export_names_the_features_that_moses_would_lose(richer, tmp_path):

@@ -12,7 +12,7 @@ rule align:
         CONDA
     threads: 16
     resources:
-        **needs(mem_mb=(700, 20), minutes=(15, 0.1)),
+        **needs(mem_mb=(400, 0.5), minutes=(15, 0.1), block_mb=220),
     params:
         call=build.call,
     shell:
@@ -32,7 +32,7 @@ rule merge_shards:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(400, 3)),
+        **needs(mem_mb=(400, 1)),
     params:
         call=build.call,
     shell:
@@ -53,7 +53,7 @@ rule symmetrize:
         CONDA
     threads: 4
     resources:
-        **needs(mem_mb=(500, 12), minutes=(10, 0.02)),
+        **needs(mem_mb=(400, 0.3), minutes=(10, 0.02)),
     params:
         call=build.call,
     shell:

@@ -28,7 +28,7 @@ rule check_corpus:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(600, 0.5), minutes=(10, 0.02)),
+        **needs(mem_mb=(400, 0.3), minutes=(10, 0.02)),
     params:
         call=build.call,
     shell:
@@ -48,7 +48,7 @@ rule read_set:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(300, 2), minutes=(10, 0.02)),
+        **needs(mem_mb=(300, 0.6), minutes=(10, 0.02)),
     params:
         call=build.call,
     shell:
@@ -68,7 +68,7 @@ rule tokenize:
         CONDA
     threads: 8
     resources:
-        **needs(mem_mb=(1500, 4), minutes=(10, 0.05)),
+        **needs(mem_mb=(1500, 1), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:
@@ -89,7 +89,7 @@ rule prepare:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(700, 8), minutes=(10, 0.05)),
+        **needs(mem_mb=(400, 1), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:
@@ -110,7 +110,7 @@ rule prepare_monolingual:
         CONDA
     threads: 8
     resources:
-        **needs(mem_mb=(1500, 8), minutes=(10, 0.1)),
+        **needs(mem_mb=(1500, 2), minutes=(10, 0.1)),
     params:
         call=build.call,
     shell:

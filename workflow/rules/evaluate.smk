@@ -87,7 +87,7 @@ rule count_crossings:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(500, 4)),
+        **needs(mem_mb=(400, 0.3)),
     params:
         call=build.call,
     shell:

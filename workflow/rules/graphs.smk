@@ -35,7 +35,7 @@ rule train_tuples:
         CONDA
     threads: 4
     resources:
-        **needs(mem_mb=(600, 20), minutes=(10, 0.05)),
+        **needs(mem_mb=(400, 8), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:
@@ -56,7 +56,7 @@ rule train_target_tags:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(600, 25), minutes=(10, 0.05)),
+        **needs(mem_mb=(400, 3), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:
@@ -78,7 +78,7 @@ rule train_source_tags:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(600, 20), minutes=(10, 0.05)),
+        **needs(mem_mb=(400, 1), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:

@@ -11,7 +11,7 @@ rule train_lm:
         CONDA
     threads: 4
     resources:
-        **needs(mem_mb=(600, 45), minutes=(10, 0.05)),
+        **needs(mem_mb=(500, 4), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:

@@ -11,7 +11,7 @@ rule induce_classes:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(500, 15), minutes=(10, 0.05)),
+        **needs(mem_mb=(300, 2.5), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:
@@ -34,7 +34,7 @@ rule label_samples:
         CONDA
     threads: 4
     resources:
-        **needs(mem_mb=(1500, 6), minutes=(10, 0.05)),
+        **needs(mem_mb=(1500, 0.5), minutes=(10, 0.05)),
     params:
         call=build.call,
     shell:
@@ -59,7 +59,7 @@ rule train_preorderer:
         CONDA
     threads: 4
     resources:
-        **needs(mem_mb=(2000, 6), minutes=(90, 0.05)),
+        **needs(mem_mb=(2000, 0.5), minutes=(90, 0.05)),
     params:
         call=build.call,
     shell:
@@ -81,7 +81,7 @@ rule reorder_corpus:
         CONDA
     threads: 16
     resources:
-        **needs(mem_mb=(700, 4), minutes=(15, 0.1)),
+        **needs(mem_mb=(700, 0.5), minutes=(15, 0.1)),
     params:
         call=build.call,
     shell:
@@ -128,7 +128,7 @@ rule write_corpus:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(500, 6), minutes=(10, 0.02)),
+        **needs(mem_mb=(400, 0.3), minutes=(10, 0.02)),
     params:
         call=build.call,
     shell:
