@@ -42,7 +42,7 @@ def main(model: Path, catalogs: list[Path], *, scratch: Path) -> None:
         for entry in emptied:
             entry.msgstr, entry.msgstr_plural = "", dict.fromkeys(entry.msgstr_plural, "")
         emptied.metadata["Content-Type"] = "text/plain; charset=UTF-8"
-        languages, translate = Languages("en", language), translator.translate_messages
+        languages, translate = Languages("en", language), translator.rated
         done = translate_file("a.po", str(emptied).encode(), translate, languages)
         ours = polib.pofile(done.content.decode())
         for entry in ours:

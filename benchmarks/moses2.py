@@ -19,6 +19,7 @@ from preorder.model.batch import Batch
 from preorder.model.moses import escaped_arpa_lines, ini_lines
 from preorder.model.scoring import load_log_linear
 from preorder.phrases.moses_writer import phrase_table_lines
+from preorder.phrases.spelling import as_table
 
 
 class Search(NamedTuple):
@@ -65,7 +66,9 @@ class Moses2:
     def binarize(self) -> None:
         if (self.scratch / "lm.binary").exists():
             return
-        write_lines(self.scratch / "table.txt", phrase_table_lines(self.models.table, True))
+        write_lines(
+            self.scratch / "table.txt", phrase_table_lines(as_table(self.models.table), True)
+        )
         options = (
             "--num-scores 4 --num-lex-scores 8 --log-prob --input-pt table.txt --output-dir table"
         )

@@ -19,10 +19,11 @@ def main(pair: str, source: Path, *, scratch: Path, repeats: int = 5) -> None:
     write_lines(scratch / "input", list(read_lines(source)) * repeats)
     sides = f"work/{pair}/corpus/source", f"work/{pair}/corpus/target"
     links = f"work/{pair}/baseline/links"
+    codes = "--source-language", pair.split("-")[0], "--target-language", pair.split("-")[1]
     commands = {
         "decoding": ["translate", f"results/{pair}/baseline/model"],
         "alignment": ["align", *sides, "--output", scratch / "directions"],
-        "extraction": ["extract", *sides, links, "--output", scratch / "phrases"],
+        "extraction": ["extract", *sides, links, "--output", scratch / "phrases", *codes],
     }
 
     def row(name: str) -> tuple[object, ...]:

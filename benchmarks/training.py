@@ -23,7 +23,7 @@ from preorder.core.files import read_lines, write_lines
 from preorder.core.links import load_links, read_pharaoh, save_links
 from preorder.core.text import Text
 from preorder.corpus.spacing import without_joiner
-from preorder.phrases.table import PhraseTable
+from preorder.phrases.spelling import as_table, load_phrases
 
 Part = Literal["alignment", "tables", "lm"]
 Row = tuple[str, str, Cost, str]
@@ -128,7 +128,7 @@ class Bench:
                 f"{sum(1 for _ in table):,} pairs",
             )
         cost = self.ours("extract source target their-links --output phrases", AS_MOSES)
-        yield "", "ours", cost, f"{len(PhraseTable.load(self.scratch / 'phrases')):,} pairs"
+        yield "", "ours", cost, f"{len(as_table(load_phrases(self.scratch / 'phrases'))):,} pairs"
 
     def lm(self) -> Iterator[Row]:
         theirs = self.shell(

@@ -10,7 +10,13 @@ from preorder.model.translator import Translator
 
 
 def explain(
-    model: Path, sentence: str, /, *, picture: Path | None = None, pretokenized: bool = False
+    model: Path,
+    sentence: str,
+    /,
+    *,
+    picture: Path | None = None,
+    no_memory: bool = False,
+    pretokenized: bool = False,
 ) -> None:
     """Show a sentence's tree or bracketing, its swaps, new order, phrases and feature scores.
 
@@ -26,10 +32,14 @@ def explain(
         One sentence.
     picture
         Also draw the links before and after preordering, in this SVG file.
+    no_memory
+        Translate by machine, with no approved translation and no near matches.
     pretokenized
         Split the sentence at white space only.
     """
-    found = explanation.explain(Translator.load(model), sentence, pretokenized)
+    found = explanation.explain(
+        Translator.load(model, memory=not no_memory), sentence, pretokenized
+    )
     if picture:
         write_lines(picture, [as_svg(found)])
     print_explanation(found)

@@ -19,6 +19,7 @@ def serve(
     glossary: Path | None = None,
     glossary_encoding: str = "utf-8",
     stack_size: int | None = None,
+    no_memory: bool = False,
 ) -> None:
     """Serve models through LibreTranslate's API, with a page to try them.
 
@@ -44,6 +45,8 @@ def serve(
         The encoding of a TSV or CSV glossary: utf-16 for a spreadsheet's "Unicode text".
     stack_size
         Hypotheses kept for each number of translated words. Smaller is faster.
+    no_memory
+        Translate everything by machine, with no approved translations and no near matches.
     """
     if not all(map(find_spec, _PACKAGES)):
         raise PreorderError("serving needs an extra: run `pip install '.[serve]'` in the checkout")
@@ -62,6 +65,7 @@ def serve(
             stack_size=stack_size,
             glossary=glossary,
             glossary_encoding=glossary_encoding,
+            memory=not no_memory,
             threads=1,
         )
         for model in models

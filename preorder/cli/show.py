@@ -135,9 +135,15 @@ def _patterns(path: Path) -> Lines:
 
 def _phrase_table(path: Path) -> Lines:
     from preorder.phrases.moses_writer import phrase_table_lines
-    from preorder.phrases.table import PhraseTable
+    from preorder.phrases.spelling import as_table, load_phrases
 
-    return phrase_table_lines(PhraseTable.load(path))
+    return phrase_table_lines(as_table(load_phrases(path)))
+
+
+def _memory(path: Path) -> Lines:
+    from preorder.memory.stored import StoredShelf
+
+    return (json.dumps(each[:4], ensure_ascii=False) for each in StoredShelf.load(path))
 
 
 def _language_model(path: Path) -> Lines:
@@ -203,11 +209,13 @@ FORMS: dict[str, Callable[[Path], Lines]] = {
     ),
     "list of reordering patterns": _patterns,
     "set of reordering graphs": _graphs,
+    "phrase index": _phrase_table,
     "phrase table": _phrase_table,
     "language model": _language_model,
     "tuple model": lambda path: _language_model(path / "lm"),
     "target-tag model": lambda path: _language_model(path / "lm"),
     "list of tuples": summary,
+    "translation memory": _memory,
     "translation model": summary,
     "Moses model": _own_text("moses.ini"),
     "translation": _own_text("translation.txt"),

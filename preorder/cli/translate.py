@@ -31,6 +31,7 @@ def translate(
     glossary_encoding: str = "utf-8",
     file: Annotated[Path | None, Parameter(alias="--po")] = None,
     output: Path | None = None,
+    no_memory: bool = False,
     pretokenized: bool = False,
     encoding: str = "utf-8",
     threads: int | None = None,
@@ -62,6 +63,8 @@ def translate(
         and marked for review, or an Android, JSON, .properties or HTML file to translate.
     output
         Where to write the translated file, which may be its own place. By default, standard output.
+    no_memory
+        Translate everything by machine, with no approved translations and no near matches.
     pretokenized
         Split the input at white space only, and leave the output as tokens.
     encoding
@@ -79,6 +82,7 @@ def translate(
         stack_size=stack_size,
         glossary=glossary,
         glossary_encoding=glossary_encoding,
+        memory=not no_memory,
         threads=threads,
     )
     if file:
@@ -97,7 +101,7 @@ def _write_file(translator: Translator, file: Path, output: Path | None) -> None
         content = stream.read()
     processor = translator.reorderer.processor
     languages = Languages(processor.source_language, processor.target_language)
-    filled = translate_file(str(file), content, translator.translate_messages, languages)
+    filled = translate_file(str(file), content, translator.rated, languages)
     if output:
         save_whole(output, filled.content)
     else:

@@ -35,6 +35,8 @@ _DE_GISPERT = {
         "epochs": 20,
     },
     "phrases": {"reordering": "hier-mslr", "keep_words": False},
+    "lm": {"prune": []},
+    "memory": False,
     "tuning": {"optimizer": "plain-mert"},
 }
 

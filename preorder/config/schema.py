@@ -12,6 +12,7 @@ from preorder.core.settings import BLOCK_WORDS, Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
 from preorder.decode.settings import (
     BUILT_IN_FEATURES,
+    CORPUS_FEATURE,
     FEATURE_NAME,
     PENALTIES,
     DistortionLimit,
@@ -149,7 +150,7 @@ def _further_models(value: Any) -> Any:
             raise ValueError(
                 f"rename {name!r}: start with a-z, and go on with a-z, 0-9, `-` or `_`"
             )
-        if name in (*BUILT_IN_FEATURES, *STATELESS):
+        if name in (*BUILT_IN_FEATURES, *STATELESS) or re.fullmatch(CORPUS_FEATURE, name):
             raise ValueError(f"another feature is named `{name}`: rename it")
     return {name: entry for name, entry in value.items() if entry is not False}
 
@@ -181,6 +182,9 @@ class SystemSettings(Settings):
     features: Annotated[list[str], OneOrMore, AfterValidator(_stateless)] = list(PENALTIES)
     """The [features of a phrase pair alone](architecture.md#a-stateless-feature) to use, besides
     the table's scores."""
+    memory: bool = True
+    """Give the model a [memory](memory.md) of the training pairs, and have near matches guide it.
+    Scores use neither."""
     links: str | None = None
     """A file of `i-j` links for the training pairs' tokens, to use in place of every alignment."""
     trees: str | None = None
@@ -243,5 +247,5 @@ class Pair(SystemSettings, TextSettings):
     `gold.align`. Crossings and alignment errors are measured on them, and nothing is learnt."""
     cleaning: CleaningSettings = CleaningSettings()
     block_words: int = Field(BLOCK_WORDS, ge=1000, le=1_000_000_000)
-    """About the most words of a side that a job works on at once, which sets its memory. A larger
-    corpus is aligned in parts of this size. No other result depends on it."""
+    """About the most words of a side that are aligned at once, which sets the
+    [largest job's memory](scale.md). A larger corpus is aligned in parts of this size."""

@@ -96,6 +96,7 @@ def finished(path: Path) -> Iterator[Path]:
     """Yield a scratch path to make a file or folder at; on success it replaces `path`."""
     draft = path.with_name(f".unfinished.{path.name}")
     path.parent.mkdir(parents=True, exist_ok=True)
+    recover(path)
     remove(draft)
     try:
         yield draft
@@ -108,16 +109,25 @@ def finished(path: Path) -> Iterator[Path]:
         remove(draft)
 
 
+def recover(path: Path) -> None:
+    """Put a folder back that was to be replaced when the process was killed."""
+    if not path.exists() and _replaced(path).exists():
+        _replaced(path).rename(path)
+
+
+def _replaced(path: Path) -> Path:
+    return path.with_name(f".replaced.{path.name}")
+
+
 def _swap_in(draft: Path, path: Path) -> None:
     """A folder cannot be renamed over another. Stopped halfway, this puts the old one back."""
-    replaced = path.with_name(f".replaced.{path.name}")
+    replaced = _replaced(path)
     remove(replaced)
     try:
         path.rename(replaced)
         draft.rename(path)
     finally:
-        if not path.exists():
-            replaced.rename(path)
+        recover(path)
     remove(replaced)
 
 

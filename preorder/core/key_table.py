@@ -1,16 +1,22 @@
 """A set of int64 keys of 0 or more, by linear probing. A key's slot indexes what goes with it."""
 
+from pathlib import Path
+
 import numpy as np
 
 from preorder.core.compiled import inline, kernel
+from preorder.core.scratch import scratch_array
 
 _EMPTY = -1
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
-def empty_table(capacity: int) -> np.ndarray:
-    """A table that `capacity` keys fill to less than half."""
-    return np.full(2 << capacity.bit_length(), _EMPTY, np.int64)
+def empty_table(capacity: int, scratch: Path | None = None) -> np.ndarray:
+    """A table that `capacity` keys fill to less than half. With `scratch`, it is a file there."""
+    size = 2 << capacity.bit_length()
+    table = scratch_array(size, np.int64, scratch) if scratch else np.empty(size, np.int64)
+    table.fill(_EMPTY)
+    return table
 
 
 @inline

@@ -3,10 +3,12 @@
 Kernels index these arrays unchecked, so every file is compared with its checksum before use.
 """
 
+import io
 import json
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +19,9 @@ from preorder.core.errors import PreorderError
 from preorder.core.files import finished, write_json
 
 MANIFEST = "preorder.json"
+
+_copying = ContextVar("copying", default=False)
+_LONGEST_HEADER = 1 << 12
 
 
 class Kind(NamedTuple):
@@ -70,6 +75,19 @@ def save(
             np.save(draft / f"{name}.npy", np.asarray(array, order="C"), allow_pickle=False)
 
 
+@contextmanager
+def private_copies() -> Iterator[None]:
+    """Have `load` read arrays in place of mapping them, for files that others may overwrite.
+
+    Reading a mapped file that has been cut short kills the process.
+    """
+    token = _copying.set(True)
+    try:
+        yield
+    finally:
+        _copying.reset(token)
+
+
 def load(path: Path, kind: Kind | str, read_only: bool = False) -> Stored:
     """Check a folder and map its arrays.
 
@@ -87,13 +105,25 @@ def load(path: Path, kind: Kind | str, read_only: bool = False) -> Stored:
     arrays = {}
     for name, expected in manifest["checksums"].items():
         file = path / name
-        if not file.is_file() or checksum(file) != expected:
+        is_copied = _copying.get() and file.suffix == ".npy" and file.is_file()
+        content = np.fromfile(file, np.uint8) if is_copied else None
+        if not file.is_file() or checksum(file if content is None else content) != expected:
             raise PreorderError(f"{file} is missing or damaged: copy or build the {kind} again")
-        if file.suffix == ".npy":
+        if content is not None:
+            arrays[file.stem] = _array_in(read_only_view(content) if read_only else content)
+        elif file.suffix == ".npy":
             arrays[file.stem] = np.asarray(
                 np.load(file, "r" if read_only else "c", allow_pickle=False)
             )
     return Stored(arrays, manifest["details"])
+
+
+def _array_in(content: np.ndarray) -> np.ndarray:
+    """Of the bytes of a `.npy` file, without copying them."""
+    header = io.BytesIO(content[:_LONGEST_HEADER].data)
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.ndarray(shape, dtype, content, header.tell())
 
 
 def read_only_view(array: np.ndarray) -> np.ndarray:
@@ -116,7 +146,10 @@ def version_of(path: Path) -> int:
     return _read_manifest(path)["format"]
 
 
-def checksum(file: Path) -> str:
+def checksum(file: Path | np.ndarray) -> str:
+    """Of a file, or of its bytes."""
+    if isinstance(file, np.ndarray):
+        return f"crc32:{zlib_ng.crc32(file.data):08x}"
     crc, block = 0, memoryview(bytearray(1 << 18))
     with file.open("rb") as stream:
         while size := stream.readinto(block):

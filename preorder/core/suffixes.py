@@ -43,12 +43,17 @@ def sort_suffixes(text: Words, places: np.ndarray, depth: int) -> np.ndarray:
             start, stop = stop, run_stop(shared, stop, level)
             if stop - start > 1 and text.cells[places[start] + level - 1] & text.mask != text.end:
                 _load(text, places[start:stop], level, keys[start:stop])
-                if stop - start < _FEW:
-                    _insertion_sort(keys[start:stop])
-                else:
-                    keys[start:stop].sort()
+                sort_keys(keys[start:stop])
                 _store(keys[start:stop], places[start:stop], shared[start:stop])
     return shared
+
+
+@kernel
+def sort_keys(keys: np.ndarray) -> None:
+    if len(keys) < _FEW:
+        _insertion_sort(keys)
+    else:
+        keys.sort()
 
 
 @inline

@@ -18,7 +18,7 @@ from preorder.corpus.writing import Writer
 from preorder.messages.atoms import pair_ends
 from preorder.messages.counts import count_field
 from preorder.messages.layout import Layout
-from preorder.messages.message import JAVA, Message
+from preorder.messages.message import Message
 from preorder.messages.patterns import PRINTF_SYNTAXES, Kind
 
 KIND = storage.Kind("text processor", version=2)
@@ -48,10 +48,7 @@ class TextProcessor:
     def read(self, text: str | Message, pretokenized: bool = False) -> Sentence:
         """A `str` is one line. A message keeps its layout."""
         message = text if isinstance(text, Message) else Message(text)
-        typed = message.text
-        if message.syntax == JAVA:  # a single apostrophe shows that this text does not double them
-            syntax = None if "'" in typed.replace("''", "") else JAVA
-            message = Message(typed.replace("''", "'") if syntax else typed, syntax, message.count)
+        typed, message = message.text, message.unescaped()
         if self.is_verbatim or pretokenized or self.settings.pretokenized:
             found = split_at_spaces(message.text, self.is_verbatim, isinstance(text, Message))
         else:

@@ -5,11 +5,12 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
-from itertools import chain, zip_longest
+from itertools import chain, starmap, zip_longest
 from pathlib import Path
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes, read_lines
+from preorder.corpus.formats.approved import Approved
 from preorder.corpus.formats.opening import format_suffix, uncompressed, visible_files
 from preorder.corpus.formats.registry import FORMATS, GETTEXT, Format, file_format
 from preorder.corpus.languages import Languages, Side, best_match
@@ -57,6 +58,14 @@ def read_pairs(corpus: Corpus, languages: Languages) -> Iterator[tuple[str, str]
         return its_format.read(path, languages, corpus.encoding, corpus.columns)
     source, target = (_stem_file(path, language) for language in languages)
     return _read_together(source, target, corpus.encoding)
+
+
+def read_approved(corpus: Corpus, languages: Languages) -> Iterator[Approved]:
+    """Whole messages, with their line breaks, contexts and plural forms."""
+    path = _locate(corpus, languages)
+    if its_format := _format_at(path):
+        return its_format.approved(path, languages, corpus.encoding, corpus.columns)
+    return starmap(Approved, read_pairs(corpus, languages))
 
 
 def read_columns(corpus: Corpus, languages: Languages) -> list[list[str]]:

@@ -11,7 +11,6 @@ from preorder.core.errors import PreorderError
 from preorder.core.graphs import Graphs
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.text import Text
-from preorder.decode import records
 from preorder.decode.derivations import Derivations
 from preorder.decode.features import Weights
 from preorder.decode.inputs import Inputs
@@ -22,14 +21,10 @@ from preorder.decode.records import NGRAM_MODEL, Parameters
 from preorder.decode.rescoring import RESCORED, NBestList
 from preorder.decode.sentence import decode_sentence
 from preorder.decode.settings import GRAPHS_ARE_MONOTONE, SearchSettings
+from preorder.phrases.orientation import REORDERINGS
 
 Result = TypeVar("Result")
 
-_REORDERINGS = {
-    "none": records.NO_REORDERING,
-    "wbe-msd": records.WORD_BASED,
-    "hier-mslr": records.HIERARCHICAL,
-}
 _SENTENCES_PER_TASK = 16
 _OTHER_SENTENCES = "the reordering graphs were made for other sentences"
 
@@ -110,7 +105,7 @@ def _parameters(model: LogLinearModel, weights: np.ndarray, settings: SearchSett
         arc_columns=columns(*model.arc_features),
         orientation_column=int(columns(REORDERING)[0]),
         distortion_column=int(columns(DISTORTION)[0]),
-        reordering=_REORDERINGS[model.table.reordering],
+        reordering=REORDERINGS[model.table.reordering],
         distortion_limit=settings.distortion_limit,
         stack_size=settings.stack_size,
         context_gain=float(gains.sum()),

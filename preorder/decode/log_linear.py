@@ -15,13 +15,13 @@ from preorder.decode.rescoring import Rescorer
 from preorder.decode.settings import PENALTIES
 from preorder.decode.sources.copying import Copying
 from preorder.decode.sources.forced import Forcing
+from preorder.decode.sources.indexed import source_of
 from preorder.decode.sources.interface import Matches, OptionSource
-from preorder.decode.sources.table import TableSource
 from preorder.decode.stateless.interface import load_stateless
 from preorder.decode.streams import NgramModel, OptionNgrams, SourceTagNgrams, WordNgrams
 from preorder.lm.model import LanguageModel
 from preorder.phrases.faithfulness import Faithfulness
-from preorder.phrases.table import PhraseTable
+from preorder.phrases.spelling import Phrases
 
 REORDERING = Feature("reordering", (0.3,) * ORIENTATION_SCORES)
 DISTORTION = Feature("distortion", (0.3,))
@@ -40,7 +40,7 @@ _TUPLE_SYSTEM_STARTS: dict[str, tuple[float | None, ...]] = {
 class LogLinearModel:
     def __init__(
         self,
-        table: PhraseTable,
+        table: Phrases,
         lm: LanguageModel,
         ngrams: Sequence[NgramModel] = (),
         *,
@@ -52,9 +52,11 @@ class LogLinearModel:
     ) -> None:
         """`ngrams` follow the language model, and `sources` the table, whose kind of orientations
         they share. With `branches`, the path through an input graph is scored too. `guard` filters
-        the table's options."""
+        a stored table's options."""
         self.table, self.lm, self.rescorers = table, lm, rescorers
-        offering, copying = [TableSource(table, guard=guard), *sources], Copying()
+        self._given = ngrams, sources, stateless, branches, guard
+        offering = [source_of(table, guard), *sources]
+        copying = Copying()
         self.sources: list[OptionSource] = [*offering, Forcing(table.target_vocabulary), copying]
         ngrams = [WordNgrams("language_model", lm, 0.5), *ngrams]
         self.option_ngrams = [each for each in ngrams if isinstance(each, OptionNgrams)]
@@ -63,7 +65,7 @@ class LogLinearModel:
         self.arc_features = ARC_FEATURES if branches else ()
 
         features = [
-            *(feature for source in offering for feature in source.features),
+            *_features_of(offering),
             REORDERING,
             DISTORTION,
             *(each.feature for each in ngrams),
@@ -79,12 +81,27 @@ class LogLinearModel:
         )
         self.option_features = FeatureList(
             [
-                *(feature for source in self.sources for feature in source.features),
+                *_features_of(self.sources),
                 *(each.feature for each in self._stateless),
             ]
         )
         """Those whose values an option carries in its row."""
         self.vocabulary, self._word_ids = _joint_vocabulary(self.sources)
+
+    def extended(
+        self, sources: Sequence[OptionSource], ngrams: Sequence[NgramModel] = ()
+    ) -> "LogLinearModel":
+        own_ngrams, own_sources, stateless, branches, guard = self._given
+        return LogLinearModel(
+            self.table,
+            self.lm,
+            [*own_ngrams, *ngrams],
+            sources=[*own_sources, *sources],
+            stateless=stateless,
+            rescorers=self.rescorers,
+            branches=branches,
+            guard=guard,
+        )
 
     def candidates(self, number: int, inputs: Inputs, matches: Matches) -> Unscored:
         """Those of the source with this number, each with its row of values and its tokens."""
@@ -103,6 +120,11 @@ class LogLinearModel:
         return Unscored(
             candidates.offsets, words, candidates.links, values, candidates.orientations, tokens
         )
+
+
+def _features_of(sources: Sequence[OptionSource]) -> list[Feature]:
+    """Sources may share a feature."""
+    return list(dict.fromkeys(feature for source in sources for feature in source.features))
 
 
 def _joint_vocabulary(sources: list[OptionSource]) -> tuple[Vocabulary, list[np.ndarray]]:

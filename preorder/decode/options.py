@@ -8,6 +8,7 @@ from preorder.core.compiled import hot, inline, kernel
 from preorder.core.hashing import mix
 from preorder.core.links import SOURCE, TARGET
 from preorder.core.ragged import Ragged
+from preorder.core.ranking import best_first
 from preorder.decode.ngrams import score_alone
 from preorder.decode.records import (
     NONE,
@@ -137,25 +138,10 @@ def keep_best(
     `offsets` bounds each phrase's rows in `scored`, and `used` counts the rows and slots of `kept`.
     """
     for phrase in range(len(offsets) - 1):
-        for rank in range(_rank(scored.records, offsets[phrase], offsets[phrase + 1], best)):
-            used[1] += _copy(scored, best[rank], kept, used[0], used[1])
+        first, stop = offsets[phrase], offsets[phrase + 1]
+        for rank in range(best_first(scored.records["estimate"][first:stop], best)):
+            used[1] += _copy(scored, first + best[rank], kept, used[0], used[1])
             used[0] += 1
-
-
-@inline
-def _rank(records: np.ndarray, first: int, stop: int, best: np.ndarray) -> int:
-    """Insertion-sort the best rows into `best`, and count them. Equal ones keep their order."""
-    count = 0
-    for row in range(first, stop):
-        place = count
-        while place > 0 and records[best[place - 1]].estimate < records[row].estimate:
-            if place < len(best):
-                best[place] = best[place - 1]
-            place -= 1
-        if place < len(best):
-            best[place] = row
-        count = min(count + 1, len(best))
-    return count
 
 
 @inline

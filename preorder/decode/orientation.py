@@ -8,8 +8,8 @@ import numpy as np
 
 from preorder.core.compiled import inline
 from preorder.decode.coverage import is_covered
-from preorder.decode.records import HIERARCHICAL, NONE, Record
-from preorder.phrases.orientation import LEFT, MONOTONE, RIGHT, SWAP
+from preorder.decode.records import NONE, Record
+from preorder.phrases.orientation import HIERARCHICAL, LEFT, MONOTONE, RIGHT, SWAP
 
 
 @inline

@@ -14,7 +14,6 @@ from preorder.core.ragged import Ragged
 Record = Any  # one element of a record array, whose fields Numba reads as attributes
 NONE = -1
 
-NO_REORDERING, WORD_BASED, HIERARCHICAL = range(3)
 ORIENTATIONS = 4
 ORIENTATION_SCORES = 2 * ORIENTATIONS  # backward, then forward
 
@@ -115,12 +114,12 @@ HYPOTHESIS = record(
     previous="i4",
     span="i4",
     option="i4",
-    recombined="i4",  # the best of the edges that lost to it in recombination
+    recombined="i4",  # the latest of the edges that lost to it in recombination
     chained="i4",  # while its stack is open: next slot in the same bucket
     place="i4",  # while its stack is open: index in the heap
 )
 
-# One way to reach a hypothesis. `worse` links them from best to worst.
+# One way to reach a hypothesis. `worse` links the others to the best; `decode.nbest` sorts them.
 EDGE = record(total="f8", previous="i4", span="i4", option="i4", worse="i4")
 
 

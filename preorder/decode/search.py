@@ -21,7 +21,6 @@ from preorder.decode.orientation import (
     shift_reduce,
 )
 from preorder.decode.records import (
-    NO_REORDERING,
     NONE,
     Options,
     Parameters,
@@ -31,6 +30,7 @@ from preorder.decode.records import (
 )
 from preorder.decode.stack import Stack, claim, close, find, keep_recombined, settle
 from preorder.decode.zones import may_follow
+from preorder.phrases.orientation import NO_REORDERING
 
 
 class Search(NamedTuple):

@@ -2,7 +2,7 @@
 
 from preorder.core.compiled import kernel
 from preorder.decode.derivations import Derivations, read_derivations
-from preorder.decode.nbest import PATHS_PER_TRANSLATION, best_paths
+from preorder.decode.nbest import best_paths
 from preorder.decode.records import Matched, Options, Parameters
 from preorder.decode.search import Search, run
 from preorder.decode.spans import build_span_table
@@ -17,5 +17,4 @@ def decode_sentence(
     graph, stack = new_search(parameters, len(table.words), nbest > 1)
     search = Search(parameters, table, options, graph, stack)
     run(search)
-    tries = nbest * PATHS_PER_TRANSLATION if nbest > 1 else 1
-    return read_derivations(search, best_paths(search, nbest, tries))
+    return read_derivations(search, best_paths(search, nbest))

@@ -109,13 +109,7 @@ def keep_recombined(
     status.next_edge += 1
     edge.total, edge.worse = total, winner.recombined
     edge.previous, edge.span, edge.option = step
-    better = NONE
-    while edge.worse != NONE and edges[edge.worse].total > total:
-        better, edge.worse = edge.worse, edges[edge.worse].worse
-    if better == NONE:
-        winner.recombined = index
-    else:
-        edges[better].worse = index
+    winner.recombined = index
 
 
 @hot

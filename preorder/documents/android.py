@@ -9,7 +9,7 @@ from preorder.corpus.formats.xml_tree import Element, escaped, parse_xml
 from preorder.corpus.languages import Languages
 from preorder.documents.categories import target_categories
 from preorder.documents.units import Document, Edit, Unit, require_languages, space_before
-from preorder.messages.message import Message
+from preorder.messages.message import Message, Rating
 
 _SYNTAX = re.compile(r'\\u[0-9A-Fa-f]{4}|\\.?|"|[ \t\r\n]+', re.DOTALL)
 _LETTERS = {"n": "\n", "t": "\t"}
@@ -49,22 +49,30 @@ def _units(root: Element, languages: Languages) -> Iterator[Unit]:
                 yield Unit(item.start, [Message(passage.text)], partial(_fill, item, passage))
 
 
-def _fill(item: Element, passage: Passage, translations: list[str]) -> list[Edit]:
-    return [Edit(item.inner_start, item.inner_end, _written(item, passage, translations[0]))]
+def _fill(
+    item: Element, passage: Passage, translations: list[str], rating: Rating | None
+) -> list[Edit]:
+    written = _written(item, passage, translations[0])
+    return [*_note(item, rating), Edit(item.inner_start, item.inner_end, written)]
+
+
+def _note(item: Element, rating: Rating | None) -> list[Edit]:
+    comment = f"<!-- preorder: {rating} -->{space_before(item.document, item.start)}"
+    return [Edit(item.start, item.start, comment)] if rating else []
 
 
 def _plurals(items: list[Element], by_category: dict[str, Element], languages: Languages) -> Unit:
     passages = {category: _passage(item) for category, item in by_category.items()}
     wanted = target_categories({name: each.text for name, each in passages.items()}, languages)
 
-    def fill(translations: list[str]) -> list[Edit]:
+    def fill(translations: list[str], rating: Rating | None) -> list[Edit]:
         written = []
         for (category, (source, _)), text in zip(wanted.items(), translations, strict=True):
             item = by_category[source]
             inner = _written(item, passages[source], text)
             written.append(item.rewritten(inner, {"quantity": category}))
         space = space_before(items[0].document, items[0].start)
-        return [Edit(items[0].start, items[-1].end, space.join(written))]
+        return [*_note(items[0], rating), Edit(items[0].start, items[-1].end, space.join(written))]
 
     messages = [Message(passages[source].text, count=count) for source, count in wanted.values()]
     return Unit(items[0].start, messages, fill)

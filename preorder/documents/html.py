@@ -102,7 +102,7 @@ def _values(text: str, token: Token, names: Sequence[str]) -> Iterator[Edit]:
             yield Edit(*found.span(2), token.attributes[name])
 
 
-def _fill_attribute(old: Edit, translations: list[str]) -> list[Edit]:
+def _fill_attribute(old: Edit, translations: list[str], _: object) -> list[Edit]:
     written = escape(translations[0], quote=False).replace('"', "&quot;")
     return [old._replace(text=f'"{written}"')] if translations[0] != old.text else []
 
@@ -219,7 +219,7 @@ def _with_whole_codes(text: str, run: list[Token]) -> Iterator[Piece]:
         place += 1
 
 
-def _fill_run(old: Edit, passage: Passage, translations: list[str]) -> list[Edit]:
+def _fill_run(old: Edit, passage: Passage, translations: list[str], _: object) -> list[Edit]:
     no_break = "&nbsp;" if "&nbsp;" in old.text else "\xa0"  # plain XHTML does not know the name
     written = passage.write(
         translations[0], lambda text: escape(text, quote=False).replace("\xa0", no_break)

@@ -117,7 +117,7 @@ def _passage(value: _Value) -> Passage:
     return Passage([Code(part) if place % 2 else part for place, part in parts])
 
 
-def _fill(value: _Value, passage: Passage, translations: list[str]) -> list[Edit]:
+def _fill(value: _Value, passage: Passage, translations: list[str], _: object) -> list[Edit]:
     written = passage.write(translations[0], str)
     return [Edit(value.start, value.end, _quoted(written))] if written != value.text else []
 
@@ -131,7 +131,7 @@ def _plurals(text: str, stem: str, forms: dict[str, _Value], languages: Language
         wanted = {"zero": ("zero", None), **wanted}
     first, *others = forms.values()
 
-    def fill(translations: list[str]) -> list[Edit]:
+    def fill(translations: list[str], _: object) -> list[Edit]:
         members = [
             f"{_quoted(stem + category)}: {_quoted(passages[source].write(translation, str))}"
             for (category, (source, _)), translation in zip(

@@ -8,10 +8,10 @@ from textwrap import TextWrapper
 
 from preorder.corpus.formats.opening import format_suffix
 from preorder.corpus.formats.plurals import Form, gettext_forms, gettext_rule
-from preorder.corpus.formats.po import Catalog, Entry, escaped, parse_po
+from preorder.corpus.formats.po import NOTE, Catalog, Entry, escaped, parse_po
 from preorder.corpus.languages import Languages
 from preorder.documents.units import Document, Edit, Unit, line_end, refused, require_languages
-from preorder.messages.message import Message
+from preorder.messages.message import Message, Rating
 
 _WIDTH = 79  # as gettext's tools wrap
 _WRAPPER = TextWrapper(
@@ -61,10 +61,10 @@ def _unit(entry: Entry, forms: Sequence[Form], newline: str) -> Unit | None:
     flag = next((flag for flag in formats if not flag.startswith(("no-", "impossible-"))), "")
     syntax = flag.removeprefix("possible-").removesuffix("-format") or None
     if entry.plural is None:
-        wanted = [Message(entry.source, syntax)]
+        wanted = [Message(entry.source, syntax, context=entry.context)]
     elif forms:
         wordings = (form.wording(entry.source, entry.plural) for form in forms)
-        wanted = [Message(text, syntax, count) for text, count in wordings]
+        wanted = [Message(text, syntax, count, entry.context) for text, count in wordings]
     elif all(entry.translations):
         return None
     else:
@@ -78,7 +78,12 @@ def _unit(entry: Entry, forms: Sequence[Form], newline: str) -> Unit | None:
 
 
 def _fill(
-    entry: Entry, size: int, indices: list[int], newline: str, translations: list[str]
+    entry: Entry,
+    size: int,
+    indices: list[int],
+    newline: str,
+    translations: list[str],
+    rating: Rating | None,
 ) -> list[Edit]:
     """`size` is the number of forms that the entry should have."""
     edits, end = [], entry.spans[-1][1]
@@ -89,6 +94,10 @@ def _fill(
         edits.append(Edit(end, end, newline + text) if is_new else Edit(*entry.spans[index], text))
     if len(entry.spans) > size and not any(entry.translations[size:]):
         edits.append(Edit(entry.spans[size - 1][1], end, ""))
+    if rating and entry.note:
+        edits.append(Edit(*entry.note, f"{NOTE}{rating}"))
+    elif rating:
+        edits.append(Edit(entry.top, entry.top, f"{NOTE}{rating}{newline}"))
     if entry.flags_at is None:
         edits.append(Edit(entry.start, entry.start, f"#, fuzzy{newline}"))
     elif "fuzzy" not in entry.flags:

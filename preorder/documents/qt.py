@@ -1,5 +1,6 @@
 """Qt Linguist's .ts files: empty translations are filled, and marked unfinished."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,7 +9,9 @@ from preorder.corpus.formats.inline import Passage
 from preorder.corpus.formats.xml_tree import Element, escaped, parse_xml
 from preorder.corpus.languages import Languages
 from preorder.documents.units import Document, Edit, Unit, require_languages, space_before
-from preorder.messages.message import Message
+from preorder.messages.message import Message, Rating
+
+_NOTE = re.compile(r"\s*preorder: \w+, confidence [\d.]+")
 
 
 def read(content: bytes, name: str, languages: Languages) -> Document:
@@ -25,24 +28,28 @@ def read(content: bytes, name: str, languages: Languages) -> Document:
 
 def _units(root: Element, counts: tuple[int, ...]) -> Iterator[Unit]:
     for message, source, translation in qt.messages(root):
-        passage = qt.passage(source)
+        passage, context = qt.passage(source), qt.context_of(message)
         if message.get("numerus") == "yes":
             forms = translation.children("numerusform") if translation else []
             kept = {index: form.raw for index, form in enumerate(forms) if form.text}
             messages = [
-                Message(qt.inflected(passage.text, count), "qt-plural", count)
+                Message(qt.inflected(passage.text, count), "qt-plural", count, context)
                 for index, count in enumerate(counts)
                 if index not in kept
             ]
         else:
-            kept, messages = None, [Message(passage.text, "qt")]
+            kept, messages = None, [Message(passage.text, "qt", context=context)]
         is_done = translation and not kept and translation.text.strip()
         if messages and source.text.strip() and not is_done:
             yield Unit(message.start, messages, partial(_fill, message, passage, kept))
 
 
 def _fill(
-    message: Element, passage: Passage, kept: dict[int, str] | None, translations: list[str]
+    message: Element,
+    passage: Passage,
+    kept: dict[int, str] | None,
+    translations: list[str],
+    rating: Rating | None,
 ) -> list[Edit]:
     """`kept` has the numerus forms that are already there, if the message has such forms."""
     texts = [passage.write(text, _escaped) for text in translations]
@@ -53,12 +60,29 @@ def _fill(
         new = (f"<numerusform>{text}</numerusform>" for text in texts)
         forms = (kept.get(index) or next(new) for index in range(len(kept) + len(texts)))
         inner = "".join(f"{space}{'    ' if space else ''}{form}" for form in forms) + space
+    notes = [_note(message, rating, space)] if rating else []
     if translation:
         written = translation.rewritten(inner, {"type": "unfinished", **_one_length(translation)})
-        return [Edit(translation.start, translation.end, written)]
+        return [*notes, Edit(translation.start, translation.end, written)]
     return [
-        Edit(last.end, last.end, f'{space}<translation type="unfinished">{inner}</translation>')
+        *notes,
+        Edit(last.end, last.end, f'{space}<translation type="unfinished">{inner}</translation>'),
     ]
+
+
+def _note(message: Element, rating: Rating, space: str) -> Edit:
+    """A message has one translator's comment, which comes before its translation."""
+    note = f"preorder: {rating}"
+    if comment := message.child("translatorcomment"):
+        own = _NOTE.sub("", comment.inner)
+        return Edit(
+            comment.start, comment.end, comment.rewritten(f"{own}\n{note}" if own else note)
+        )
+    written = f"<translatorcomment>{note}</translatorcomment>"
+    if translation := message.child("translation"):
+        return Edit(translation.start, translation.start, written + space)
+    end = message.children()[-1].end
+    return Edit(end, end, space + written)
 
 
 def _one_length(translation: Element) -> dict[str, str]:

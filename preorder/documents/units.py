@@ -9,9 +9,9 @@ from preorder.core.errors import PreorderError
 from preorder.corpus.formats.declared import described, fits
 from preorder.corpus.formats.inline import UnfitError
 from preorder.corpus.languages import Languages
-from preorder.messages.message import Message
+from preorder.messages.message import Answer, Message, Rating
 
-Translate = Callable[[list[Message]], list[str]]
+Translate = Callable[[list[Message]], list[Answer]]
 
 _BATCH_MESSAGES = 2000
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -21,6 +21,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+    within: tuple[str, str] = ("", "")  # what goes once around all the insertions at its place
 
 
 class Unit(NamedTuple):
@@ -28,7 +29,8 @@ class Unit(NamedTuple):
 
     start: int
     messages: list[Message]
-    fill: Callable[[list[str]], list[Edit]]  # from their translations; it may raise UnfitError
+    # From their translations, and the rating of the worst. It may raise UnfitError.
+    fill: Callable[[list[str], Rating | None], list[Edit]]
 
 
 class Document(NamedTuple):
@@ -48,7 +50,7 @@ class Filled(NamedTuple):
 def refused(start: int, reason: str) -> Unit:
     """A unit that ought to be filled, and cannot be."""
 
-    def fill(_: list[str]) -> list[Edit]:
+    def fill(*_: object) -> list[Edit]:
         raise UnfitError(reason)
 
     return Unit(start, [], fill)
@@ -77,43 +79,55 @@ def space_before(text: str, place: int) -> str:
     return text[start:place]
 
 
-def translate_units(documents: Iterable[Document], translate: Translate) -> dict[Message, str]:
+def translate_units(documents: Iterable[Document], translate: Translate) -> dict[Message, Answer]:
     units = (unit for document in documents for unit in document.units)
     messages = list(dict.fromkeys(message for unit in units for message in unit.messages))
-    translations: dict[Message, str] = {}
+    translations: dict[Message, Answer] = {}
     for start in range(0, len(messages), _BATCH_MESSAGES):
         batch = messages[start : start + _BATCH_MESSAGES]
         translations.update(zip(batch, translate(batch), strict=True))
     return translations
 
 
-def fill(document: Document, content: bytes, translations: dict[Message, str]) -> Filled:
+def fill(document: Document, content: bytes, translations: dict[Message, Answer]) -> Filled:
     """`content` is what the document was read from."""
     edits, count, unfit = [], 0, []
+    wrappers: dict[int, tuple[str, str]] = {}
     for unit in document.units:
         try:
-            edits += _encoded(document, unit.fill(_translated(unit, translations)))
+            own = unit.fill(*_translated(unit, translations))
+            edits += _encoded(document, own)
+            wrappers |= {edit.start: edit.within for edit in own if any(edit.within)}
             count += 1
         except UnfitError as error:
             unfit.append((unit.start, error))
     if count:
-        edits = [*_encoded(document, document.heading), *edits]
+        starts, ends = (
+            [Edit(at, at, pair[side]) for at, pair in wrappers.items()] for side in (0, 1)
+        )
+        edits = [
+            *_encoded(document, [*document.heading, *starts]),
+            *edits,
+            *_encoded(document, ends),
+        ]
     breaks = [found.end() for found in _LINE_END.finditer(document.text)] if unfit else []
     left = [f"line {bisect_right(breaks, start) + 1}: {error}" for start, error in unfit]
     return Filled(b"".join(_spliced(document, content, edits)), count, left)
 
 
-def _translated(unit: Unit, translations: dict[Message, str]) -> list[str]:
-    if any(each.text.strip() and not translations[each].strip() for each in unit.messages):
+def _translated(unit: Unit, translations: dict[Message, Answer]) -> tuple[list[str], Rating | None]:
+    answers = [translations[message] for message in unit.messages]
+    if any(x.text.strip() and not translations[x].text.strip() for x in unit.messages):
         raise UnfitError("its translation is empty")
-    return [translations[message] for message in unit.messages]
+    ratings = (rating for _, rating in answers if rating)
+    return [text for text, _ in answers], min(ratings, key=lambda x: x.confidence, default=None)
 
 
 def _encoded(document: Document, edits: Iterable[Edit]) -> list[tuple[int, int, bytes]]:
     try:
         return [
             (start, end, text.encode(document.encoding, document.errors))
-            for start, end, text in edits
+            for start, end, text, _ in edits
         ]
     except UnicodeEncodeError as error:
         raise UnfitError(

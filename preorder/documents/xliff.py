@@ -6,12 +6,11 @@ from functools import partial
 from preorder.corpus.formats import xliff
 from preorder.corpus.formats.declared import fits
 from preorder.corpus.formats.inline import Passage
-from preorder.corpus.formats.plurals import gettext_forms, gettext_rule
 from preorder.corpus.formats.xliff import Part, Segment
 from preorder.corpus.formats.xml_tree import Element, escaped, parse_xml
 from preorder.corpus.languages import Languages
 from preorder.documents.units import Document, Edit, Unit, refused, require_languages, space_before
-from preorder.messages.message import Message
+from preorder.messages.message import Message, Rating
 
 _UNSTARTED = ("new", "needs-translation", "initial")
 _CLOSED = ("final", "signed-off", "reviewed")
@@ -37,7 +36,7 @@ def read(content: bytes, name: str, languages: Languages) -> Document:
 def _units(part: Part, language: str) -> Iterator[Unit]:
     segments = list(xliff.segments(part.element))
     parents = dict.fromkeys(segment.parent for segment in segments)
-    counts = {unit: count for parent in parents for unit, count in _counts(parent, language)}
+    counts = xliff.plural_counts(segments, language)
     shielded = {parent for parent in parents if _protects_across_segments(parent)}
     for segment in segments:
         unit = segment.element
@@ -57,7 +56,8 @@ def _units(part: Part, language: str) -> Iterator[Unit]:
         if segment.parent in shielded:
             yield refused(unit.start, "text that must stay runs from one segment into another")
         else:
-            messages = [Message(each.text, count=counts.get(unit)) for each in passages.values()]
+            about = None, counts.get(unit), segment.context
+            messages = [Message(each.text, *about) for each in passages.values()]
             yield Unit(unit.start, messages, partial(_fill, segment, whole, passages, kept))
 
 
@@ -65,15 +65,6 @@ def _is_done(segment: Segment, target: Element, source: Element | None) -> bool:
     """Some tools start a target as a copy of its source, and tell so by its state."""
     is_copy = segment.state in _UNSTARTED and source is not None and target.text == source.text
     return bool(target.inner.strip()) and not is_copy
-
-
-def _counts(group: Element, language: str) -> list[tuple[Element, int]]:
-    """A converted gettext plural is a group with a unit for each form."""
-    if group.get("restype") != "x-gettext-plurals":
-        return []
-    units, forms = group.children("trans-unit"), gettext_forms(gettext_rule(language))
-    counts = [(*form.numbers, 0)[0] for form in forms]
-    return list(zip(units, counts, strict=True)) if len(units) == len(counts) else []
 
 
 def _protects_across_segments(unit: Element) -> bool:
@@ -89,6 +80,7 @@ def _fill(
     passages: dict[str, Passage],
     kept: dict[str, Element],
     translations: list[str],
+    rating: Rating | None,
 ) -> list[Edit]:
     texts = {key: target.inner for key, target in kept.items()} | {
         key: passages[key].write(text, escaped)
@@ -98,14 +90,35 @@ def _fill(
     is_second = unit.name == "segment"
     edits = [Edit(unit.start, unit.inner_start, unit.opening(_MARK_2))] if is_second else []
     mark = {} if is_second else _MARK_1
+    if rating and rating.origin == "memory" and not is_second:
+        mark = mark | {"state-qualifier": "leveraged-tm"}
+    notes = [_note(segment, whole, rating)] if rating else []
     if target := segment.target:
-        return [*edits, Edit(target.start, target.end, target.rewritten(inner, mark))]
+        return [*edits, Edit(target.start, target.end, target.rewritten(inner, mark)), *notes]
     if space := source.get("xml:space"):
         mark = {"xml:space": space, **mark}
     tag = source.tag.removesuffix("source") + "target"
     attributes = "".join(f' {name}="{value}"' for name, value in mark.items())
     written = f"{space_before(unit.document, source.start)}<{tag}{attributes}>{inner}</{tag}>"
-    return [*edits, Edit(whole.end, whole.end, written)]
+    return [*edits, Edit(whole.end, whole.end, written), *notes]
+
+
+def _note(segment: Segment, whole: Element, rating: Rating) -> Edit:
+    """In 1.2 it follows the target. In 2.0 it is among its unit's notes, which come first."""
+    unit, document = segment.parent, whole.document
+    prefix = segment.source.tag.removesuffix("source")
+    if segment.element.name != "segment":
+        end = (segment.target or whole).end
+        note = f'<{prefix}note from="preorder">{rating}</{prefix}note>'
+        return Edit(end, end, space_before(document, segment.source.start) + note)
+    segments = unit.children("segment")
+    which = f"segment {segments.index(segment.element) + 1}: " if segments[1:] else ""
+    note = f'<{prefix}note category="preorder" appliesTo="target">{which}{rating}</{prefix}note>'
+    if notes := unit.child("notes"):
+        return Edit(notes.inner_end, notes.inner_end, note)
+    start = unit.children("originalData", "segment", "ignorable")[0].start
+    ends = f"<{prefix}notes>", f"</{prefix}notes>{space_before(document, start)}"
+    return Edit(start, start, note, ends)
 
 
 def _inner(whole: Element, texts: dict[str, str]) -> str:

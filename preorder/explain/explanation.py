@@ -65,10 +65,12 @@ class Explanation:
             if any(values)
         ]
         features.append(("total", "", _numbers([self.translation.score])))
+        rating = (self.translation.origin, f"{self.translation.confidence:.2f}")
         tables = [
             Table("Swaps", ("this", "now follows this", "probability"), swaps),
             Table("Phrases", ("source", "target"), phrases),
             Table("Scores", ("feature", "values", "weighted"), features),
+            Table("Trust", ("origin", "confidence"), [rating]),
         ]
         return [table for table in tables if table.rows]
 
@@ -78,7 +80,7 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
     batch, trees = source.batch, source.trees
     if len(batch.words) != 1:
         raise PreorderError(f"give one sentence to explain, of 1 to {MAX_PIECE_LENGTH} tokens")
-    ((translation,),) = translator.nbest_of(source, 1)
+    ((translation,),) = translator.nbest([line], 1, pretokenized)
     ((_, piece),) = batch.rows
     translation = _as_seen(translation, piece.positions)
     if translator.grapher.branches:
@@ -99,8 +101,7 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
         for a, b in swapped
     ]
     tree = [] if trees is None else _dependencies(trees)
-    weights = translator.decoder.model.features.named(translator.decoder.weights)
-    return Explanation(translation, order, tree, bracketing, swaps, weights)
+    return Explanation(translation, order, tree, bracketing, swaps, translator.weights)
 
 
 def _as_seen(translation: Translation, positions: Sequence[int]) -> Translation:

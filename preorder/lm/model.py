@@ -39,6 +39,9 @@ class LanguageModel:
         """The int32 ids of ordinary words; those that the model lacks become its unknown word."""
         return self.vocabulary.encode(map(escape, words), UNKNOWN_WORD)
 
+    def unigram_scores(self, ids: np.ndarray) -> np.ndarray:
+        return self.cells["score"][NO_CONTEXT + 1 + ids]
+
     def save(self, path: Path) -> None:
         arrays = {"vocabulary": self.vocabulary.to_array(), "cells": self.cells.view(np.int32)}
         details = {"order": self.order} | ({"weights": self.weights} if self.weights else {})

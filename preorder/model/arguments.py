@@ -1,12 +1,13 @@
 """Checks of what a program passes to the library, whose one error is `PreorderError`."""
 
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
 
 from preorder.core.errors import PreorderError
+from preorder.corpus.formats.approved import Approved
 from preorder.messages.message import Message
 
 
@@ -23,7 +24,22 @@ def checked_messages(messages: Iterable[Message]) -> Iterator[Message]:
         if not isinstance(message, Message):
             raise PreorderError(f"message {number} must be a Message, not {_described(message)}")
         checked_text(f"the text of message {number}", message.text)
+        checked_text(f"the context of message {number}", message.context or "")
         yield message
+
+
+def checked_pairs(pairs: object) -> Iterator[Approved]:
+    if not isinstance(pairs, Iterable) or isinstance(pairs, bytes):
+        raise PreorderError(f"expected a corpus's path or a list of pairs, not {_described(pairs)}")
+    for number, pair in enumerate(pairs.items() if isinstance(pairs, Mapping) else pairs, 1):
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise PreorderError(
+                f"pair {number} must be a source and its translation, not {_described(pair)}"
+            )
+        source, target = pair[0], checked_text(f"the translation of pair {number}", pair[1])
+        message = source if isinstance(source, Message) else Message(source)
+        text = checked_text(f"the source of pair {number}", message.text)
+        yield Approved(text, target, message.context, message.count)
 
 
 def checked_text(name: str, value: object) -> str:

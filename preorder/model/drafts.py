@@ -29,6 +29,11 @@ class Draft(NamedTuple):
         copies = [Segment([position], [OutputWord(None, position)]) for position in positions]
         return Draft(0.0, np.zeros(width), [(positions.start, copies)] if positions else [])
 
+    @staticmethod
+    def recalled(width: int, sentence: Sentence, text: str) -> "Draft":
+        words = [OutputWord(word, None) for word in text.split()]
+        return Draft(0.0, np.zeros(width), [(0, [Segment([*range(len(sentence.tokens))], words)])])
+
     @property
     def segments(self) -> list[Segment]:
         return [segment for _, segments in self.pieces for segment in segments]

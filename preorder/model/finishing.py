@@ -19,6 +19,9 @@ class Output(NamedTuple):
     sentence: Sentence
     draft: Draft
     text: str
+    decoder: Decoder  # whose features the draft has
+    passes: bool = True  # the check; if not, it is the source itself
+    recalled: float | None = None  # the confidence of one from the memory
 
 
 class Finisher(NamedTuple):
@@ -48,7 +51,12 @@ class Finisher(NamedTuple):
         for sentence, pieces in zip(batch.sentences, batch.by_line(results), strict=True):
             choices = [each or [Draft.untranslated(width, piece.extent)] for piece, each in pieces]
             outputs = (
-                Output(sentence, draft, write(sentence, *draft.words(), batch.pretokenized))
+                Output(
+                    sentence,
+                    draft,
+                    write(sentence, *draft.words(), batch.pretokenized),
+                    self.decoder,
+                )
                 for draft in join_pieces(choices or [[Draft.untranslated(width, range(0))]], count)
             )
             found.append([each for each in outputs if not self._fault(sentence, each.text)])
@@ -69,4 +77,4 @@ class Finisher(NamedTuple):
         )
         draft = Draft.untranslated(self.decoder.model.features.width, range(len(sentence.tokens)))
         text = sentence.typed if sentence.layout else " ".join(sentence.typed.splitlines())
-        return Output(sentence, draft, text)
+        return Output(sentence, draft, text, self.decoder, passes=False)

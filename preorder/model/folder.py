@@ -1,7 +1,6 @@
 """The model folder: all that translation needs, in parts that can be copied anywhere together."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -13,6 +12,7 @@ from preorder.core.errors import PreorderError
 from preorder.core.settings import Settings
 from preorder.decode.features import FeatureList, Weights
 from preorder.decode.settings import FEATURE_NAME, PENALTIES, SearchSettings
+from preorder.model.confidence import UNFITTED, Confidence
 from preorder.model.parts import (
     LANGUAGE_MODEL,
     NAMED_NGRAMS,
@@ -24,13 +24,21 @@ from preorder.reorder.settings import GraphSettings
 
 KIND = storage.Kind("translation model", version=2)
 TEXT, PARSER, PREORDERER, CLASSES, PATTERNS = "text", "parser", "preorderer", "classes", "patterns"
-TABLE, LM = "table", ngram_folder(LANGUAGE_MODEL)
-_OPTIONAL_REORDERING = (PARSER, PREORDERER, CLASSES, PATTERNS)  # named as in `ReorderingParts`
+TABLE, MEMORY, LM = "table", "memory", ngram_folder(LANGUAGE_MODEL)
+OPTIONAL_REORDERING = (PARSER, PREORDERER, CLASSES, PATTERNS)  # named as in `ReorderingParts`
 
 # Format 1 may have weights for these features where the model lacks them. One that was imported
 # may lack the weights of the others, which its moses.ini did not have.
 _MAYBE_IDLE = (*NAMED_NGRAMS, "path", "detours")
 _MAYBE_OMITTED = ("reordering", "distortion", "word_penalty")
+
+
+class Calibration(Settings):
+    """What was fitted on the dev set once the weights were tuned."""
+
+    near_bonus: float = Field(1.0, ge=0)
+    """For the pairs of near matches. With 0 they are not sought."""
+    confidence: Confidence = UNFITTED
 
 
 class Description(Settings):
@@ -47,63 +55,26 @@ class Description(Settings):
     """The stateless features."""
     weights: dict[int, Weights] = Field(min_length=1)
     """For each distortion limit that was tuned for."""
+    calibration: Calibration = Calibration()
     provenance: dict[str, Any] = {}
     """The settings, versions and input checksums that the model was built from."""
-
-
-@contextmanager
-def new_model(path: Path, description: Description) -> Iterator[Path]:
-    """Yield the folder to put the parts in."""
-    if (path / storage.MANIFEST).is_file() and (kind := storage.kind_of(path)) != KIND.name:
-        raise PreorderError(f"{path} holds a {kind}: name a new folder")
-    with storage.new_folder(path, KIND, description.model_dump(mode="json")) as folder:
-        yield folder
-
-
-def gather(
-    path: Path,
-    reordering: ReorderingParts,
-    scoring: ScoringParts,
-    search: SearchSettings,
-    weights: dict[int, Weights],
-    provenance: dict[str, Any],
-) -> None:
-    """Copy a system's parts into a new model folder."""
-    description = Description(
-        preorderer=reordering.name,
-        graph=reordering.graph,
-        search=search,
-        language_models=tuple(sorted(scoring.ngrams.keys() - {LANGUAGE_MODEL, *NAMED_NGRAMS})),
-        rescored=scoring.rescored,
-        features=scoring.features,
-        weights=weights,
-        provenance=provenance,
-    )
-    parts = {
-        **{name: getattr(reordering, name) for name in (TEXT, *_OPTIONAL_REORDERING)},
-        TABLE: scoring.table,
-        **{ngram_folder(name): part for name, part in scoring.ngrams.items()},
-    }
-    with new_model(path, description) as folder:
-        for name, part in parts.items():
-            if part:
-                storage.copy(part, folder / name)
 
 
 @dataclass(frozen=True)
 class ModelFolder:
     path: Path
     description: Description
+    origin: "Origin"
 
     @staticmethod
     def open(path: Path) -> "ModelFolder":
         """Checks that no part has gone missing, and loads none."""
-        return ModelFolder(path, describe(path))
+        return ModelFolder(path, describe(path), Origin.of(path))
 
     @property
     def reordering(self) -> ReorderingParts:
         name, graph = self.description.preorderer, self.description.graph
-        optional = self._present(_OPTIONAL_REORDERING)
+        optional = self._present(OPTIONAL_REORDERING)
         return ReorderingParts(text=self.path / TEXT, name=name, graph=graph, **optional)
 
     @property
@@ -117,6 +88,10 @@ class ModelFolder:
             features=description.features,
             branches=bool(description.graph.lattice or self._present([PATTERNS])),
         )
+
+    @property
+    def memory(self) -> Path | None:
+        return self._present([MEMORY]).get(MEMORY)
 
     def weights(self, features: FeatureList, distortion_limit: int) -> Weights:
         """Those tuned for the nearest limit, once all have been checked against the features."""
@@ -139,6 +114,12 @@ class ModelFolder:
 
     def _present(self, names: Sequence[str]) -> dict[str, Path]:
         return {name: self.path / name for name in names if (self.path / name).exists()}
+
+
+def best_weights(tunings: Iterable[dict[str, Any]]) -> dict[int, Weights]:
+    """For each distortion limit, those of the run that scored highest."""
+    runs = sorted(tunings, key=lambda run: (run["distortion"], run["bleu"]))
+    return {run["distortion"]: run["weights"] for run in runs}
 
 
 def describe(path: Path) -> Description:

@@ -88,6 +88,10 @@ class Glossary:
             for own, (best, *others) in zip(terms, found, strict=True)
         ]
 
+    def allows(self, output: Output) -> bool:
+        """Whether it uses every term that its source has."""
+        return not _missing(list(self._occurrences(output.sentence)), output)
+
     def _occurrences(self, sentence: Sentence) -> Iterator[Occurrence]:
         # In a text that is all capitals, only the truecaser can tell IT from it.
         cased = sentence.words if sentence.shouts else sentence.tokens

@@ -15,7 +15,7 @@ from preorder.core.trees import Trees
 from preorder.model.batch import Batch
 from preorder.model.parts import ReorderingParts
 from preorder.model.reorderer import Reorderer
-from preorder.phrases.table import PhraseTable
+from preorder.phrases.spelling import Phrases
 from preorder.reorder.graphs.lattices import lattices
 from preorder.reorder.graphs.patterns import Patterns
 from preorder.reorder.graphs.tags import source_tags
@@ -28,10 +28,10 @@ class Grapher:
     settings: GraphSettings = field(default_factory=GraphSettings)
     classes: WordClasses | None = None  # if they are the tags
     patterns: Patterns | None = None
-    table: PhraseTable | None = None  # a pattern adds no path over words that this translates
+    table: Phrases | None = None  # a pattern adds no path over words that this translates
 
     @staticmethod
-    def from_parts(parts: ReorderingParts, table: PhraseTable | None) -> "Grapher":
+    def from_parts(parts: ReorderingParts, table: Phrases | None) -> "Grapher":
         return Grapher(
             parts.graph,
             WordClasses.load(parts.classes) if parts.classes else None,

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from preorder.core import storage
 from preorder.core.errors import PreorderError
 from preorder.core.escaping import escape, unescape
@@ -12,17 +14,19 @@ from preorder.core.text import Vocabulary
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.features import Weights
 from preorder.decode.settings import PENALTIES, SearchSettings
+from preorder.decode.sources.indexed import is_of_corpus
 from preorder.lm.arpa import arpa_lines, check_format, read_arpa
 from preorder.lm.model import MARKERS, LanguageModel
 from preorder.lm.model import escape as escape_marker
 from preorder.model import folder
 from preorder.model.moses_ini import read_moses_ini
+from preorder.model.saving import new_model
 from preorder.model.scoring import load_log_linear
 from preorder.model.translation import Translation
 from preorder.phrases.moses_reader import read_moses_tables
 from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
 from preorder.phrases.settings import Reordering
-from preorder.phrases.table import PhraseTable
+from preorder.phrases.spelling import Phrases, as_table
 
 MOSES_FEATURES = {
     "LexicalReordering0": "reordering",
@@ -40,9 +44,7 @@ def import_model(ini: Path, output: Path) -> None:
     moses = read_moses_ini(ini)
     check_format(moses.arpa)  # before the tables, which may take long
     weights = {moses.search.distortion_limit: moses.weights}
-    with folder.new_model(
-        output, folder.Description(search=moses.search, weights=weights)
-    ) as parts:
+    with new_model(output, folder.Description(search=moses.search, weights=weights)) as parts:
         table = read_moses_tables(moses.phrase_table, moses.reordering_table, moses.reordering)
         if 0 <= moses.max_phrase_length < table.max_source_length:
             raise PreorderError(
@@ -64,21 +66,34 @@ def import_model(ini: Path, output: Path) -> None:
 def export_model(model: Path, output: Path) -> None:
     stored = folder.ModelFolder.open(model)
     loaded, search = load_log_linear(stored.scoring), stored.description.search
-    table, lm = loaded.table, loaded.lm
-    unknown = _unknown_to_moses(loaded.features.names)
-    if unknown or table.units == "tuples":
+    unknown = _unknown_to_moses(name for name in loaded.features.names if not is_of_corpus(name))
+    if unknown or loaded.table.units == "tuples":
         what = f"the features {', '.join(unknown)}" if unknown else "tuples for phrases"
         raise PreorderError(
             f"{model} has {what}, which Moses's formats lack: "
             "export a system without them, such as `baseline` or `neural`"
         )
     weights = stored.weights(loaded.features, search.distortion_limit)
+    by_corpus = [
+        weight for name in [*weights] if is_of_corpus(name) for weight in weights.pop(name)
+    ]
     with storage.new_folder(output, "Moses model") as files:
+        table, lm = (
+            as_table(loaded.table, files, _folded(weights["translation"], by_corpus)),
+            loaded.lm,
+        )
         write_lines(files / "phrase-table.gz", phrase_table_lines(table))
         if table.reordering != "none":
             write_lines(files / "reordering-table.gz", reordering_table_lines(table))
         write_lines(files / "lm.arpa.gz", escaped_arpa_lines(lm))
         write_lines(files / "moses.ini", ini_lines(table, lm, weights, search))
+
+
+def _folded(weights: list[float], by_corpus: list[float]) -> np.ndarray:
+    """Moses's table has four scores, so the weighted values by corpus go into the weightiest."""
+    matrix, column = np.eye(len(weights) + len(by_corpus), len(weights)), np.abs(weights).argmax()
+    matrix[len(weights) :, column] = np.divide(by_corpus, weights[column] or 1)
+    return matrix
 
 
 def escaped_arpa_lines(lm: LanguageModel) -> Iterator[str]:
@@ -111,7 +126,7 @@ def _named(values: Weights, reordering: Reordering) -> Iterator[str]:
 
 
 def ini_lines(
-    table: PhraseTable, lm: LanguageModel, weights: Weights, search: SearchSettings
+    table: Phrases, lm: LanguageModel, weights: Weights, search: SearchSettings
 ) -> Iterator[str]:
     reordering = table.reordering
     weights = {name: [0.0] for name in PENALTIES} | weights  # Moses always has both

@@ -6,6 +6,7 @@ from functools import lru_cache
 from os import PathLike
 from typing import Any
 
+from preorder.core import storage
 from preorder.core.borrowing import one_blas_thread
 from preorder.core.constraints import constrain
 from preorder.core.parallel import usable_threads
@@ -40,11 +41,12 @@ class Reorderer:
         path = checked_path("the model", path)
         if threads is not None:
             threads = checked_number("the number of threads", threads, 0)
-        loaded = Reorderer.from_parts(folder.ModelFolder.open(path).reordering, threads)
-        return replace(loaded, origin=folder.Origin.of(path))
+        stored = folder.ModelFolder.open(path)
+        with storage.private_copies():
+            return replace(Reorderer.from_parts(stored.reordering, threads), origin=stored.origin)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the folder's path: another process maps the same files."""
+        """Pickle the folder's path: another process loads the same files."""
         return _reopen, (folder.unchanged(self.origin), self.threads)
 
     @staticmethod

@@ -6,8 +6,10 @@ from preorder.core import storage
 from preorder.core.errors import PreorderError
 from preorder.corpus.languages import Languages
 from preorder.corpus.processor import TextProcessor
+from preorder.decode.decoder import Decoder
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.rescoring import NgramRescorer
+from preorder.decode.sources.near import NearSource, near_weights
 from preorder.decode.streams import (
     ClassNgrams,
     NgramModel,
@@ -20,14 +22,15 @@ from preorder.lm.model import LanguageModel
 from preorder.lm.tuple_model import TupleModel
 from preorder.model.parts import LANGUAGE_MODEL, NAMED_NGRAMS, SOURCE_TAGS, TUPLES, ScoringParts
 from preorder.phrases.faithfulness import Faithfulness
-from preorder.phrases.table import PhraseTable
+from preorder.phrases.index import PhraseIndex
+from preorder.phrases.spelling import Phrases, load_phrases
 
 
 def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> LogLinearModel:
     """With `text`, a table that was built without regard to numbers is filtered as it is read."""
     if LANGUAGE_MODEL not in parts.ngrams:
         raise PreorderError(f"one of the n-gram models must be named `{LANGUAGE_MODEL}`")
-    table, lm = PhraseTable.load(parts.table), LanguageModel.load(parts.ngrams[LANGUAGE_MODEL])
+    table, lm = load_phrases(parts.table), LanguageModel.load(parts.ngrams[LANGUAGE_MODEL])
     further = sorted(parts.ngrams.keys() - {LANGUAGE_MODEL, *NAMED_NGRAMS})
     if unknown := set(parts.rescored).difference(further):
         raise PreorderError(f"`{min(unknown)}` cannot rescore: it is no further language model")
@@ -47,7 +50,16 @@ def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> L
     )
 
 
-def _ngrams(name: str, path: Path, table: PhraseTable) -> NgramModel:
+def with_near_matches(decoder: Decoder, bonus: float) -> Decoder:
+    """The same decoder, if the bonus is 0 or the model has no corpus to find them in."""
+    model = decoder.model
+    if not bonus or not isinstance(model.table, PhraseIndex) or model.table.units == "tuples":
+        return decoder
+    weights = near_weights(model.features.named(decoder.weights), bonus)
+    return Decoder(model.extended([NearSource(model.table)]), weights, decoder.settings)
+
+
+def _ngrams(name: str, path: Path, table: Phrases) -> NgramModel:
     if name == TUPLES:
         return TupleNgrams(name, TupleModel.load(path), table.source_vocabulary)
     if name == SOURCE_TAGS:

@@ -5,7 +5,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from preorder.corpus.spacing import without_joiner
-from preorder.decode.features import FeatureList
+from preorder.messages.message import Origin, Rating
 from preorder.model.finishing import Output
 
 
@@ -30,17 +30,23 @@ class Translation:
     """(source, target) positions. A target word has at most one link."""
     phrases: list[Phrase]
     """In target order."""
+    origin: Origin = "machine"
+    """Or "memory", for an approved translation. That is one phrase, and its features are 0."""
+    confidence: float = 0.0
+    """From 0 to 1. For a machine translation it estimates the chrF, and stays under 0.9."""
 
     @staticmethod
-    def of(output: Output, features: FeatureList) -> "Translation":
-        sentence, draft, text = output
+    def of(output: Output, rating: Rating) -> "Translation":
+        sentence, draft, text, decoder, *_ = output
         (words, _), places = draft.words(), count()
         return Translation(
             text=text,
             score=draft.score,
-            features=features.named(draft.features),
+            features=decoder.model.features.named(draft.features),
             source=sentence.tokens,
             target=[without_joiner(word) if word else sentence.copy(at or 0) for word, at in words],
             links=sorted((at, place) for place, (_, at) in enumerate(words) if at is not None),
             phrases=[Phrase(at, list(islice(places, len(own)))) for at, own in draft.segments],
+            origin=rating.origin,
+            confidence=rating.confidence,
         )

@@ -1,28 +1,84 @@
-"""From all the occurrences of some target phrases to their distinct pairs."""
+"""From the places where source phrases occur to their distinct pairs."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.compiled import hot, inline
-from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.codebook import Spans, first_appearances, number_distinct
-from preorder.phrases.extraction import LINK_STRIDE, SPAN_FIELDS
-from preorder.phrases.lexicon import Lexicon
-from preorder.phrases.orientation import ORIENTATIONS
+from preorder.core.hashing import mix
+from preorder.core.integers import wide
+from preorder.core.links import SOURCE
+from preorder.core.prefetch import prefetch
+from preorder.core.ragged import Ragged
+from preorder.phrases.cells import (
+    Corpus,
+    Sentence,
+    Sheet,
+    lexical_weight,
+    new_sheet,
+    prefetch_pair,
+    side_start,
+    unpack,
+    word_at,
+)
+from preorder.phrases.extraction import (
+    LINK_STRIDE,
+    MOST_WIDENINGS,
+    Box,
+    Extraction,
+    box_of_source,
+    is_consistent,
+    is_supported,
+    link_bits,
+    mask_counts,
+    tuple_at,
+    widest_target,
+)
+from preorder.phrases.faithfulness import DROP, FIRM_COUNT, KEEP, Rules, verdict
+from preorder.phrases.orientation import ORIENTATIONS, backward_orientation, forward_orientation
+from preorder.phrases.target_counts import (
+    TargetCounts,
+    find_row,
+    home_slot,
+    phrase_key,
+    source_keys,
+)
+
+SAMPLE = 10_000  # places of one phrase in one corpus, at most; more would change no choice
 
 PAIR = np.dtype(
     [
         ("links", "i8"),
-        ("count", "i4"),
+        ("source_start", "i4"),
+        ("target_start", "i4"),
+        ("seen", "i4"),  # in the sample
         ("target_count", "i4"),
         ("target_partners", "i4"),  # distinct source phrases seen with the target phrase
         ("inverse_lexical", "f4"),
         ("direct_lexical", "f4"),
-        ("orientation_row", "i4"),
-        *SPAN_FIELDS,
-    ]
+        ("orientations", f"{2 * ORIENTATIONS}u2"),  # how often each was seen
+        ("source_length", "u1"),
+        ("target_length", "u1"),
+        ("verdict", "u1"),
+    ],
+    align=True,
 )
+_OCCURRENCE = np.dtype(
+    [
+        ("key", "i8"),  # of its target phrase
+        ("links", "i8"),
+        *((name, "i8") for name in ("source_start", "target_start", "target_length")),
+        *((name, "i4") for name in ("corpus", "backward", "forward")),
+        ("rivals", "i4"),  # the pairs of its target phrase in this place
+        ("pair", "i4"),
+        ("alike", "i4"),  # for the first occurrence with a pair's links, how many have them
+        ("weight", "f4"),  # the places that it stands for
+    ],
+    align=True,
+)
+_SAMPLED = np.dtype([("place", "i4"), ("corpus", "i4"), ("weight", "f4")], align=True)
+_FREE = -1
+_MOST_SEEN = 0xFFFF
 
 # The place of each set of positions, as a bit mask, among all such sets as sorted lists.
 _SET_RANKS = np.argsort(
@@ -32,89 +88,227 @@ _SET_RANKS = np.argsort(
 ).astype(np.uint64)
 
 
-class Counted(NamedTuple):
-    pairs: np.ndarray  # PAIR
-    orientation_counts: np.ndarray  # the distinct int32 rows: backward, then forward
+class Indexed(NamedTuple):
+    """All that finds a phrase's pairs."""
+
+    corpus: Corpus
+    suffixes: Ragged  # the source's places, sorted, in a row for each first word
+    corpus_stops: np.ndarray  # the cell where each of the training corpora stops
+    extraction: Extraction
+    reordering: int
+    targets: TargetCounts
+    rules: Rules  # without words, if every pair is allowed
 
 
-class _Variants(NamedTuple):
-    """The distinct ways in which each pair is linked."""
-
-    pairs: np.ndarray
-    links: np.ndarray
-    counts: np.ndarray
+class Tally(NamedTuple):
+    pairs: Ragged  # PAIR, a row for each phrase
+    counts: np.ndarray  # float32 [pair, corpus]
 
 
-def source_spans(records: np.ndarray, words: np.ndarray) -> Spans:
-    return Spans.of(words, records["source_start"], records["source_length"])
+class _Work(NamedTuple):
+    sheet: Sheet
+    occurrences: np.ndarray  # of one phrase
+    slots: np.ndarray  # two hash tables of those: by target phrase, and by that and links
+    usual: np.ndarray  # for each pair, an occurrence with its commonest links, for each direction
+    words: np.ndarray  # room for one pair's
 
 
-def target_spans(records: np.ndarray, words: np.ndarray) -> Spans:
-    return Spans.of(words, records["target_start"], records["target_length"])
-
-
-def count_pairs(occurrences: np.ndarray, corpus: AlignedCorpus, lexicon: Lexicon) -> Counted:
-    """Pairs point at the first occurrence of their target phrase, so that they share its words."""
-    sources = source_spans(occurrences, corpus.source.values)
-    targets = target_spans(occurrences, corpus.target.values)
-    target_of = number_distinct(targets)
-    pair_of = _number_rows(target_of, number_distinct(sources))
-    firsts = first_appearances(pair_of)
-    pair_targets = target_of[firsts]
-    inverse, direct = _usual_occurrences(pair_of, occurrences["links"].copy(), len(firsts))
-    orientation_counts = _count_orientations(occurrences, pair_of, len(firsts))
-    orientation_rows = number_distinct(Spans.of_matrix(orientation_counts))
-
-    pairs = np.empty(len(firsts), PAIR)
-    pairs["source_start"], pairs["source_length"] = sources.starts[firsts], sources.lengths[firsts]
-    pairs["target_start"] = targets.starts[first_appearances(target_of)][pair_targets]
-    pairs["target_length"] = targets.lengths[firsts]
-    pairs["links"] = occurrences["links"][direct]
-    pairs["count"] = np.bincount(pair_of)
-    pairs["target_count"] = np.bincount(target_of)[pair_targets]
-    pairs["target_partners"] = np.bincount(pair_targets)[pair_targets]
-    pairs["inverse_lexical"] = _lexical_weights(lexicon.source.token_scores, sources.take(inverse))
-    pairs["direct_lexical"] = _lexical_weights(lexicon.target.token_scores, targets.take(direct))
-    pairs["orientation_row"] = orientation_rows
-    return Counted(pairs, orientation_counts[first_appearances(orientation_rows)])
-
-
-def _number_rows(*columns: np.ndarray) -> np.ndarray:
-    return number_distinct(Spans.of_matrix(np.column_stack(columns)))
-
-
-def _count_orientations(occurrences: np.ndarray, pair_of: np.ndarray, pairs: int) -> np.ndarray:
-    counts = np.zeros((pairs, 2 * ORIENTATIONS), np.int32)
-    rows = pair_of.astype(np.intp) * (2 * ORIENTATIONS)
-    np.add.at(counts.ravel(), rows + occurrences["backward"], np.int32(1))
-    np.add.at(counts.ravel(), rows + ORIENTATIONS + occurrences["forward"], np.int32(1))
-    return counts
-
-
-def _usual_occurrences(pair_of: np.ndarray, links: np.ndarray, pairs: int) -> np.ndarray:
-    """For each pair, an occurrence with its most frequent links: a row for each direction."""
-    variant_of = _number_rows(pair_of, links.view(np.int32).reshape(-1, 2))
-    firsts = first_appearances(variant_of)
-    variants = _Variants(pair_of[firsts], links[firsts], np.bincount(variant_of))
-    inverse, direct = chosen = np.full((2, pairs), -1)
-    _choose_variants(variants, LINK_STRIDE, 1, inverse)
-    _choose_variants(variants, 1, LINK_STRIDE, direct)
-    return firsts[chosen]
+def count_pairs(index: Indexed, phrases: np.ndarray) -> Tally:
+    corpora, offsets = len(index.corpus_stops), np.zeros(len(phrases) + 1, np.int64)
+    sizes = np.minimum(phrases["stop"] - phrases["first"], SAMPLE * corpora)
+    samples = Ragged(np.empty(sizes.sum(), _SAMPLED), offsets.copy())
+    _sample(index.suffixes.values, index.corpus_stops, phrases, samples, np.empty((2, corpora)))
+    most = MOST_WIDENINGS * int(sizes.max(initial=1))
+    work = _Work(
+        new_sheet(),
+        np.empty(most, _OCCURRENCE),
+        np.empty((2, 4 * most), np.int32),
+        np.empty((2, most), np.int32),
+        np.empty((2, LINK_STRIDE), np.int32),
+    )
+    room, done = most + 4 * len(samples.values), 0
+    pairs, counts = np.empty(room, PAIR), np.empty((room, corpora), np.float32)
+    while True:
+        done = _count(index, phrases, samples, work, Tally(Ragged(pairs, offsets), counts), done)
+        if done == len(phrases):
+            return Tally(Ragged(pairs[: offsets[-1]], offsets), counts[: offsets[-1]])
+        pairs, counts = np.concatenate([pairs, pairs]), np.concatenate([counts, counts])
 
 
 @hot
-def _choose_variants(variants: _Variants, word_step: int, link_step: int, best: np.ndarray) -> None:
-    for variant in range(len(variants.pairs)):
-        rival = best[variants.pairs[variant]]
-        if rival < 0 or variants.counts[variant] > variants.counts[rival]:
-            best[variants.pairs[variant]] = variant
-        elif variants.counts[variant] == variants.counts[rival]:
-            rank = _tie_rank(variants.links[variant], word_step, link_step)
-            if rank > _tie_rank(variants.links[rival], word_step, link_step):
-                best[variants.pairs[variant]] = variant
+def _sample(
+    suffixes: np.ndarray, stops: np.ndarray, phrases: np.ndarray, samples: Ragged, room: np.ndarray
+) -> None:
+    """Evenly spaced places from each corpus, so that a large one does not hide a small one."""
+    totals, passed, size = room[0], room[1], 0
+    for number in range(len(phrases)):
+        places = suffixes[phrases[number].first : phrases[number].stop]
+        for corpus in range(len(stops)):
+            totals[corpus] = passed[corpus] = 0
+        for place in places:
+            totals[_corpus_of(stops, place)] += 1
+        for place in places:
+            corpus = _corpus_of(stops, place)
+            wanted = min(totals[corpus], SAMPLE)
+            passed[corpus] += wanted
+            if passed[corpus] >= totals[corpus]:
+                passed[corpus] -= totals[corpus]
+                taken, size = samples.values[size], size + 1
+                taken.place, taken.corpus, taken.weight = place, corpus, totals[corpus] / wanted
+        samples.offsets[number + 1] = size
 
 
 @inline
+def _corpus_of(stops: np.ndarray, place: int) -> int:
+    corpus = 0
+    while stops[corpus] <= place:
+        corpus += 1
+    return corpus
+
+
+@hot
+def _count(
+    index: Indexed, phrases: np.ndarray, samples: Ragged, work: _Work, tally: Tally, done: int
+) -> int:
+    """Go on from the phrases that are done, while there is room. Returns how many are done then."""
+    pairs, last = tally.pairs, samples.offsets[-1] - 1
+    while done < len(phrases) and pairs.offsets[done] + len(work.occurrences) <= len(pairs.values):
+        found, length = wide(0), wide(phrases[done].length)
+        for i in range(samples.offsets[done], samples.offsets[done + 1]):
+            prefetch_pair(index.corpus, wide(samples.values[min(i + 3, last)].place))
+            found = _extract(index, samples.values[i], length, work, found)
+        first = pairs.offsets[done]
+        count = _merge(work, found, pairs.values[first:], tally.counts[first:])
+        for number in range(count):
+            _describe(index, work, number, length, pairs.values[first + number])
+        pairs.offsets[done + 1], done = first + count, done + 1
+    return done
+
+
+@inline
+def _extract(index: Indexed, sampled: np.record, length: int, work: _Work, found: int) -> int:
+    corpus, sheet, longest = index.corpus, work.sheet, index.extraction.max_length
+    place = wide(sampled.place)
+    sentence = unpack(corpus, side_start(corpus, place), sheet)
+    first = place - sentence.source_start
+    if index.extraction.tuples:
+        tight = tuple_at(sheet, sentence, SOURCE, first)
+        if tight.source_first != first or tight.source_last != first + length - 1:
+            return found
+        leftmost, rightmost = tight[2:]
+    else:
+        tight = box_of_source(sheet, first, first + length - 1)
+        if not is_consistent(sheet, tight):
+            return found
+        leftmost, rightmost = widest_target(sheet, sentence, tight)
+    masks = mask_counts(corpus, index.extraction.source_masks, place, length)
+    forwards = known = 0  # two bits and one for each word that the target grows by
+    for start in range(max(leftmost, tight.target_last + 1 - longest), tight.target_first + 1):
+        backward = -1
+        for last in range(tight.target_last, min(rightmost + 1, start + longest)):
+            box, grown = Box(first, tight.source_last, start, last), last - tight.target_last
+            if not is_allowed(index, sheet, sentence, box, masks):
+                continue
+            if backward < 0:
+                backward = backward_orientation(sheet, sentence, box, index.reordering)
+            if not known >> grown & 1:
+                forwards |= forward_orientation(sheet, sentence, box, index.reordering) << 2 * grown
+                known |= 1 << grown
+            new, found = work.occurrences[found], found + 1
+            new.backward, new.forward = backward, forwards >> 2 * grown & 3
+            new.source_start, new.corpus, new.weight = sampled.place, sampled.corpus, sampled.weight
+            _locate(index, sheet, sentence, box, new)
+    return found
+
+
+@inline
+def is_allowed(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, masks: int) -> bool:
+    start, length = sentence.target_start + box.target_first, box.target_last + 1 - box.target_first
+    its_masks = mask_counts(index.corpus, index.extraction.target_masks, start, length)
+    return its_masks == masks and is_supported(sheet, sentence, box)
+
+
+@inline
+def _locate(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, new: np.record) -> None:
+    start, length = sentence.target_start + box.target_first, box.target_last + 1 - box.target_first
+    new.target_start, new.target_length = start, length
+    new.key = phrase_key(index.corpus, start, length)
+    prefetch(index.targets.slots, home_slot(index.targets.slots, new.key))
+    new.links, first, last = link_bits(sheet, box), box.source_first, box.source_last
+    if not index.extraction.tuples:
+        first, last = sentence.source_length, -1
+        for at in sheet.positions[box.target_first : box.target_last + 1]:
+            first, last = min(first, at.first_source), max(last, at.last_source)
+    tight, no_keys = Box(first, last, box.target_first, box.target_last), index.corpus_stops[:0]
+    new.rivals = source_keys(index.corpus, index.extraction, sheet, sentence, tight, no_keys)
+
+
+@inline
+def _merge(work: _Work, found: int, pairs: np.ndarray, counts: np.ndarray) -> int:
+    """Count the occurrences by pair, and choose each one's links. Returns the number of pairs."""
+    size, count, occurrences = 2, 0, work.occurrences
+    while size < 2 * found:
+        size *= 2
+    for slot in range(size):
+        work.slots[0, slot] = work.slots[1, slot] = _FREE
+    for number in range(found):
+        new = occurrences[number]
+        first = _first_like(occurrences, work.slots[0, :size], number, False)
+        if first == number:
+            new.pair, count = count, count + 1
+            _clear(pairs[new.pair], counts[new.pair])
+            work.usual[0, new.pair] = work.usual[1, new.pair] = number
+        new.pair, new.alike = occurrences[first].pair, 0
+        pair = pairs[new.pair]
+        counts[new.pair, new.corpus] += new.weight
+        if pair.seen < _MOST_SEEN:
+            pair.seen += 1
+            pair.orientations[new.backward] += 1
+            pair.orientations[ORIENTATIONS + new.forward] += 1
+        variant = _first_like(occurrences, work.slots[1, :size], number, True)
+        occurrences[variant].alike += 1
+        _prefer(occurrences, variant, LINK_STRIDE, 1, work.usual[0])
+        _prefer(occurrences, variant, 1, LINK_STRIDE, work.usual[1])
+    return count
+
+
+@inline
+def _clear(pair: np.record, counts: np.ndarray) -> None:
+    pair.seen = 0
+    for k in range(2 * ORIENTATIONS):
+        pair.orientations[k] = 0
+    for corpus in range(len(counts)):
+        counts[corpus] = 0
+
+
+@inline
+def _first_like(occurrences: np.ndarray, slots: np.ndarray, number: int, by_links: bool) -> int:
+    new = occurrences[number]
+    slot = (mix(new.key, new.links) if by_links else new.key) >> 8 & len(slots) - 1
+    while slots[slot] != _FREE:
+        old = occurrences[slots[slot]]
+        if old.key == new.key and (old.links == new.links or not by_links):
+            return slots[slot]
+        slot = slot + 1 & len(slots) - 1
+    slots[slot] = number
+    return number
+
+
+@inline
+def _prefer(
+    occurrences: np.ndarray, variant: int, word_step: int, link_step: int, usual: np.ndarray
+) -> None:
+    new = occurrences[variant]
+    old = occurrences[usual[new.pair]]
+    if new.alike > old.alike or (
+        new.alike == old.alike
+        and new.links != old.links
+        and _tie_rank(new.links, word_step, link_step) > _tie_rank(old.links, word_step, link_step)
+    ):
+        usual[new.pair] = variant
+
+
+@hot
 def _tie_rank(links: int, word_step: int, link_step: int) -> np.uint64:
     """Moses breaks ties by comparing, word by word, the lists of positions linked to each."""
     rank = np.uint64(0)
@@ -126,14 +320,26 @@ def _tie_rank(links: int, word_step: int, link_step: int) -> np.uint64:
     return rank
 
 
-def _lexical_weights(token_scores: np.ndarray, spans: Spans) -> np.ndarray:
-    weights = np.zeros(len(spans.starts))
-    _add_up(token_scores, spans, weights)
-    return weights
-
-
-@hot
-def _add_up(token_scores: np.ndarray, spans: Spans, sums: np.ndarray) -> None:
-    for row in range(len(sums)):
-        for token in range(spans.starts[row], spans.starts[row] + spans.lengths[row]):
-            sums[row] += token_scores[token]
+@inline
+def _describe(index: Indexed, work: _Work, number: int, length: int, pair: np.record) -> None:
+    corpus = index.corpus
+    inverse, direct = (
+        work.occurrences[work.usual[0, number]],
+        work.occurrences[work.usual[1, number]],
+    )
+    pair.source_start, pair.source_length, pair.links = direct.source_start, length, direct.links
+    pair.target_start, pair.target_length = direct.target_start, direct.target_length
+    pair.verdict = KEEP
+    if len(index.rules.source):
+        source, target = work.words[0, :length], work.words[1, : direct.target_length]
+        for i in range(len(source)):
+            source[i] = word_at(corpus, direct.source_start + i)
+        for i in range(len(target)):
+            target[i] = word_at(corpus, direct.target_start + i)
+        pair.verdict = verdict(index.rules, source, target, pair.seen >= FIRM_COUNT)
+    if pair.verdict != DROP:
+        pair.inverse_lexical = lexical_weight(corpus, inverse.source_start, length)
+        pair.direct_lexical = lexical_weight(corpus, direct.target_start, direct.target_length)
+        row, rows = find_row(index.targets, direct.key), index.targets.rows
+        pair.target_count = rows[row, 0] if row else direct.rivals
+        pair.target_partners = rows[row, 1] if row else direct.rivals

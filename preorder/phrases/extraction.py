@@ -1,254 +1,157 @@
-"""Finding the phrase pairs that are consistent with a word alignment (Och and Ney 2004)."""
+"""The phrase pairs that are consistent with a sentence's links (Och and Ney 2004), span by span.
+
+A box is tight if both its target's ends are linked, or both its source's. The pairs of a span are
+its tight box, widened over the unlinked words on the other side.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline
+from preorder.core.compiled import inline
 from preorder.core.links import SOURCE, TARGET
-from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.orientation import (
-    BLOCK_FIRST,
-    BLOCK_LAST,
-    LINK,
-    Box,
-    backward_orientation,
-    forward_orientation,
-)
-from preorder.phrases.settings import PhraseSettings, Units
+from preorder.phrases.cells import Corpus, Sentence, Sheet, word_at
 from preorder.phrases.tuples import tuple_stops
 
 LINK_STRIDE = 8  # a pair's link (source, target) is bit `source * LINK_STRIDE + target`
-NOT_A_MASK = -1
-_USUAL_OCCURRENCES_PER_WORD = 8
-
-# Starts are indices into the corpus's values.
-SPAN_FIELDS = [
-    ("source_start", "i4"),
-    ("target_start", "i4"),
-    ("source_length", "u1"),
-    ("target_length", "u1"),
-]
-OCCURRENCE = np.dtype([("links", "i8"), *SPAN_FIELDS, ("backward", "u1"), ("forward", "u1")])
-_POSITION = np.dtype(
-    [
-        ("source_links_before", "i8"),
-        ("target_links_before", "i8"),
-        ("first_source", "i8"),  # that the target word is linked to
-        ("last_source", "i8"),
-    ]
-)
+MOST_WIDENINGS = LINK_STRIDE * (LINK_STRIDE + 1) // 2
 
 
-class Masks(NamedTuple):
-    """For each word of a vocabulary, NOT_A_MASK or a number that both languages share."""
+class Box(NamedTuple):
+    """A source and a target span, with both ends included."""
 
-    source: np.ndarray
-    target: np.ndarray
+    source_first: int
+    source_last: int
+    target_first: int
+    target_last: int
 
 
-class _Job(NamedTuple):
-    corpus: AlignedCorpus
-    masks: Masks
+class Extraction(NamedTuple):
+    """Which boxes are pairs."""
+
     max_length: int
-    hierarchical: bool
     tuples: bool
-    grid: np.ndarray  # the marks of `phrases.orientation`
-    positions: np.ndarray
-    found: np.ndarray  # as many occurrences as fit
-    total: np.ndarray  # one number: how many there are
-
-
-class _Sentence(NamedTuple):
-    source_start: int
-    source_length: int
-    target_start: int
-    target_length: int
-    first_link: int
-    link_count: int
-
-
-def extract_occurrences(
-    corpus: AlignedCorpus, rows: range, masks: Masks, settings: PhraseSettings, units: Units
-) -> np.ndarray:
-    """Every occurrence, in these sentences, of a pair whose sides hold the same placeholders."""
-    part = corpus.take(rows)
-    size = max(part.source.lengths.max(), part.target.lengths.max()) + 2
-    grid, positions = np.zeros((size, size), np.int8), np.zeros(size, _POSITION)
-    choices = settings.max_length, settings.reordering == "hier-mslr", units == "tuples"
-    room = _USUAL_OCCURRENCES_PER_WORD * len(part.source.values)
-    while True:
-        found, total = np.empty(room, OCCURRENCE), np.zeros(1, np.int64)
-        job = _Job(corpus, masks, *choices, grid, positions, found, total)
-        _extract(job, rows.start, rows.stop)
-        room = total.item()
-        if room <= len(found):
-            return found[:room]
-
-
-@hot
-def _extract(job: _Job, first_row: int, stop_row: int) -> None:
-    source, target, links = job.corpus
-    for row in range(first_row, stop_row):
-        sentence = _Sentence(
-            source.offsets[row],
-            source.offsets[row + 1] - source.offsets[row],
-            target.offsets[row],
-            target.offsets[row + 1] - target.offsets[row],
-            links.offsets[row],
-            links.offsets[row + 1] - links.offsets[row],
-        )
-        _mark_links(job, sentence)
-        if job.tuples:
-            _add_tuples(job, sentence)
-            continue
-        if job.hierarchical:
-            _mark_blocks(job, sentence)
-        for first in range(sentence.target_length):
-            box = Box(sentence.source_length, -1, first, first - 1)
-            for _ in range(min(job.max_length, sentence.target_length - first)):
-                box = _with_next_target(job, box)
-                if _is_consistent(job, box):
-                    _add_widenings(job, sentence, box)
+    source_masks: np.ndarray  # for each word, 0 or its mask's number from 1
+    target_masks: np.ndarray
 
 
 @inline
-def _mark_links(job: _Job, sentence: _Sentence) -> None:
-    grid, positions, links = job.grid, job.positions, job.corpus.links.values
-    for target in range(-1, sentence.target_length + 1):
-        for source in range(-1, sentence.source_length + 1):
-            grid[target, source] = 0
-    grid[-1, -1] = grid[sentence.target_length, sentence.source_length] = LINK
-    longer = max(sentence.source_length, sentence.target_length)
-    for i in range(longer + 1):
-        positions[i].source_links_before = positions[i].target_links_before = 0
-        positions[i].first_source, positions[i].last_source = sentence.source_length, -1
-    for link in range(sentence.first_link, sentence.first_link + sentence.link_count):
-        source, target = links[link, SOURCE], links[link, TARGET]
-        grid[target, source] = LINK
-        positions[source + 1].source_links_before += 1
-        positions[target + 1].target_links_before += 1
-        positions[target].first_source = min(positions[target].first_source, source)
-        positions[target].last_source = max(positions[target].last_source, source)
-    for i in range(longer):
-        positions[i + 1].source_links_before += positions[i].source_links_before
-        positions[i + 1].target_links_before += positions[i].target_links_before
+def box_of_source(sheet: Sheet, first: int, last: int) -> Box:
+    """Its target is empty if no word of the span is linked."""
+    low, high, at = 1 << 8, -1, sheet.positions
+    for link in range(at[first].source_links_before, at[last + 1].source_links_before):
+        low, high = min(low, sheet.entries[link, TARGET]), max(high, sheet.entries[link, TARGET])
+    return Box(first, last, low, high)
 
 
 @inline
-def _mark_blocks(job: _Job, sentence: _Sentence) -> None:
-    for first in range(sentence.target_length):
-        box = Box(sentence.source_length, -1, first, first - 1)
-        for last in range(first, sentence.target_length):
-            box = _with_next_target(job, box)
-            if _is_consistent(job, box):
-                leftmost, rightmost = _widest_source(job, sentence, box)
-                for source in range(leftmost, box.source_first + 1):
-                    job.grid[last, source] |= BLOCK_FIRST
-                for source in range(box.source_last, rightmost + 1):
-                    job.grid[last, source] |= BLOCK_LAST
-
-
-@inline
-def _with_next_target(job: _Job, box: Box) -> Box:
-    """Take in one more target word, and the source words that it is linked to."""
-    word = job.positions[box.target_last + 1]
+def with_target(sheet: Sheet, box: Box, target: int) -> Box:
+    """Take in a target word next to the box, and the source words that it is linked to."""
+    word = sheet.positions[target]
     first, last = min(box.source_first, word.first_source), max(box.source_last, word.last_source)
-    return Box(first, last, box.target_first, box.target_last + 1)
+    return Box(first, last, min(box.target_first, target), max(box.target_last, target))
 
 
 @inline
-def _is_consistent(job: _Job, box: Box) -> bool:
-    """The box holds all its target words' links: there must be some, and no others in its span."""
-    at = job.positions
-    links = at[box.target_last + 1].target_links_before - at[box.target_first].target_links_before
-    return links > 0 and links == _source_links(job, box.source_first, box.source_last)
+def empty_box(sentence: Sentence, target: int) -> Box:
+    return Box(sentence.source_length, -1, target, target)
 
 
 @inline
-def _source_links(job: _Job, first: int, last: int) -> int:
-    return job.positions[last + 1].source_links_before - job.positions[first].source_links_before
+def is_consistent(sheet: Sheet, box: Box) -> bool:
+    """For a tight box: it must have links, and both its spans the same."""
+    if box.source_last < 0 or box.target_last < 0:
+        return False
+    links = _target_links(sheet, box.target_first, box.target_last)
+    return links == _source_links(sheet, box.source_first, box.source_last)
 
 
 @inline
-def _widest_source(job: _Job, sentence: _Sentence, box: Box) -> tuple[int, int]:
+def _source_links(sheet: Sheet, first: int, last: int) -> int:
+    at = sheet.positions
+    return at[last + 1].source_links_before - at[first].source_links_before
+
+
+@inline
+def _target_links(sheet: Sheet, first: int, last: int) -> int:
+    at = sheet.positions
+    return at[last + 1].target_links_before - at[first].target_links_before
+
+
+@inline
+def widest_source(sheet: Sheet, sentence: Sentence, box: Box) -> tuple[int, int]:
     """The source span with the unlinked words on both sides of it."""
     first, last = box.source_first, box.source_last
-    while first > 0 and _source_links(job, first - 1, first - 1) == 0:
+    while first > 0 and _source_links(sheet, first - 1, first - 1) == 0:
         first -= 1
-    while last + 1 < sentence.source_length and _source_links(job, last + 1, last + 1) == 0:
+    while last + 1 < sentence.source_length and _source_links(sheet, last + 1, last + 1) == 0:
         last += 1
     return first, last
 
 
 @inline
-def _add_widenings(job: _Job, sentence: _Sentence, tight: Box) -> None:
-    leftmost, rightmost = _widest_source(job, sentence, tight)
-    leftmost = max(leftmost, tight.source_last + 1 - job.max_length)
-    for first in range(leftmost, tight.source_first + 1):
-        for last in range(tight.source_last, min(rightmost + 1, first + job.max_length)):
-            _add(job, sentence, Box(first, last, tight.target_first, tight.target_last))
+def widest_target(sheet: Sheet, sentence: Sentence, box: Box) -> tuple[int, int]:
+    first, last = box.target_first, box.target_last
+    while first > 0 and sheet.positions[first - 1].last_source < 0:
+        first -= 1
+    while last + 1 < sentence.target_length and sheet.positions[last + 1].last_source < 0:
+        last += 1
+    return first, last
 
 
 @inline
-def _add_tuples(job: _Job, sentence: _Sentence) -> None:
-    links = job.corpus.links.values[sentence.first_link : sentence.first_link + sentence.link_count]
-    source = target = 0
-    while source < sentence.source_length:
-        stops = tuple_stops(
-            links, (source, target), (sentence.source_length, sentence.target_length)
-        )
-        if max(stops[SOURCE] - source, stops[TARGET] - target) <= job.max_length:
-            _add(job, sentence, Box(source, stops[SOURCE] - 1, target, stops[TARGET] - 1))
-        source, target = stops
+def is_linked(sheet: Sheet, sentence: Sentence, source: int, target: int) -> bool:
+    """The two positions before the sentence count as linked, and so do the two after it."""
+    if not (0 <= source < sentence.source_length and 0 <= target < sentence.target_length):
+        is_end = source == sentence.source_length and target == sentence.target_length
+        return is_end or source == target == -1
+    found, at = False, sheet.positions
+    for link in range(at[source].source_links_before, at[source + 1].source_links_before):
+        found |= sheet.entries[link, TARGET] == target
+    return found
 
 
 @inline
-def _add(job: _Job, sentence: _Sentence, box: Box) -> None:
-    if _masks_agree(job, sentence, box):
-        if job.total[0] < len(job.found):
-            _describe(job, sentence, box, job.found[job.total[0]])
-        job.total[0] += 1
-
-
-@inline
-def _masks_agree(job: _Job, sentence: _Sentence, box: Box) -> bool:
-    """Each source mask is as frequent in the target, and the target has no further ones."""
-    source, target = job.corpus.source.values, job.corpus.target.values
-    start, target_start = sentence.source_start, sentence.target_start
-    sources = range(start + box.source_first, start + box.source_last + 1)
-    targets = range(target_start + box.target_first, target_start + box.target_last + 1)
-    unmatched = 0
-    for token in targets:
-        unmatched += job.masks.target[target[token]] != NOT_A_MASK
-    for token in sources:
-        mask = job.masks.source[source[token]]
-        if mask != NOT_A_MASK:
-            surplus = 0
-            for other in sources:
-                surplus += job.masks.source[source[other]] == mask
-            for other in targets:
-                surplus -= job.masks.target[target[other]] == mask
-            if surplus:
-                return False
-            unmatched -= 1
-    return unmatched == 0
-
-
-@inline
-def _describe(job: _Job, sentence: _Sentence, box: Box, occurrence: np.record) -> None:
-    occurrence.source_start = sentence.source_start + box.source_first
-    occurrence.source_length = box.source_last + 1 - box.source_first
-    occurrence.target_length = box.target_last + 1 - box.target_first
-    # All empty targets lie in one place, so that they are counted together.
-    occurrence.target_start = (sentence.target_start + box.target_first) * (
-        occurrence.target_length > 0
+def tuple_at(sheet: Sheet, sentence: Sentence, side: int, position: int) -> Box:
+    """The tuple that holds a word, or with no source at all, an empty box."""
+    links, lengths = (
+        sheet.entries[: sentence.link_count],
+        (sentence.source_length, sentence.target_length),
     )
-    occurrence.backward = backward_orientation(job.grid, sentence.source_length, box)
-    occurrence.forward = forward_orientation(job.grid, sentence.source_length, box)
-    links, bits = job.corpus.links.values, 0
-    first = sentence.first_link + job.positions[box.source_first].source_links_before
-    for link in range(first, first + _source_links(job, box.source_first, box.source_last)):
-        source = links[link, SOURCE] - box.source_first
-        bits |= 1 << (source * LINK_STRIDE + links[link, TARGET] - box.target_first)
-    occurrence.links = bits
+    starts = stops = (0, 0)
+    while stops[side] <= position and stops[SOURCE] < lengths[SOURCE]:
+        starts, stops = stops, tuple_stops(links, stops, lengths)
+    return Box(starts[SOURCE], stops[SOURCE] - 1, starts[TARGET], stops[TARGET] - 1)
+
+
+@inline
+def link_bits(sheet: Sheet, box: Box) -> int:
+    bits, at = 0, sheet.positions
+    first, stop = at[box.source_first], at[box.source_last + 1]
+    for link in range(first.source_links_before, stop.source_links_before):
+        source = sheet.entries[link, SOURCE] - box.source_first
+        bits |= 1 << (source * LINK_STRIDE + sheet.entries[link, TARGET] - box.target_first)
+    return bits
+
+
+@inline
+def mask_counts(corpus: Corpus, masks: np.ndarray, start: int, length: int) -> int:
+    """Equal for two phrases that hold each placeholder equally often."""
+    counts = 0
+    for place in range(start, start + length):
+        counts += 1 << 8 * masks[word_at(corpus, place)]
+    return counts >> 8
+
+
+@inline
+def is_supported(sheet: Sheet, sentence: Sentence, box: Box) -> bool:
+    """Whether the box holds a support of each of its source words that needs one."""
+    lacking = supported = -1
+    for entry in range(sentence.link_count + 1, sentence.entry_count):
+        source, target = sheet.entries[entry, SOURCE], sheet.entries[entry, TARGET]
+        if box.source_first <= source <= box.source_last and source != supported:
+            if lacking >= 0 and lacking != source:
+                return False
+            is_inside = box.target_first <= target <= box.target_last
+            lacking, supported = (-1, source) if is_inside else (source, supported)
+    return lacking < 0

@@ -1,6 +1,6 @@
 """Which phrase pairs may be offered: none that changes a number, or loses a word that matters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from preorder.messages import numbers
 from preorder.messages.atoms import as_atom
 from preorder.messages.masks import is_mask
 from preorder.messages.numbers import Quantity
-from preorder.phrases.codebook import Spans
+from preorder.phrases.codebook import Spans, first_appearances, number_distinct
 
 NONE = -1
 
@@ -29,10 +29,12 @@ WORD = np.dtype(
         ("scales", "?"),  # such as `million`
         ("is_essential", "?"),  # in the source: it must have an equivalent in the target
         ("negates", "?"),
+        ("spare", "3u1"),  # in place of padding, whose bytes NumPy leaves undefined
     ],
     align=True,
 )
-_DROP, _KEEP, _ASK = range(3)
+DROP, KEEP, ASK = range(3)  # the last is for `Faithfulness.same_quantities` to settle
+FIRM_COUNT = 3  # how often the corpus must show that a word or phrase brings a number with it
 _NO_SOURCE_WORD = -2
 _LETTER = regex.compile(r"[\p{L}\p{Sc}%％]")  # a unit's sign is as good as its name
 _SIGNS = {"-": "-", "−": "-", ".": "."}  # as in -5 and .5
@@ -43,7 +45,20 @@ _SYNTAX_HINT = regex.compile(r"[_&]|[\\/.]\w\w")
 class Rules(NamedTuple):
     source: np.ndarray  # a WORD for each id
     target: np.ndarray
-    equivalents: np.ndarray  # a `core.key_table` of `pair_key`
+    brought: np.ndarray  # a `core.key_table` of `pair_key`: source words and numbers they may add
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """Few words differ, so each has the number of its row."""
+        words = np.concatenate([self.source, self.target])
+        rows = number_distinct(Spans.of_matrix(words.view(np.int32).reshape(len(words), -1)))
+        kinds, rows = words[first_appearances(rows)], rows.astype(np.min_scalar_type(rows.max()))
+        return {"word_kinds": kinds.view(np.int32), "word_rows": rows, "brought": self.brought}
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, np.ndarray], source_words: int) -> "Rules":
+        words = arrays["word_kinds"].reshape(-1, WORD.itemsize // 4)[arrays["word_rows"]]
+        words = words.ravel().view(WORD)
+        return Rules(words[:source_words], words[source_words:], arrays["brought"].copy())
 
 
 @inline
@@ -60,9 +75,19 @@ def has_pair(table: np.ndarray, source: int, target: int) -> bool:
 class Faithfulness:
     """At first it knows only numbers and syntax. `phrases.essential_words` adds to its rules."""
 
-    def __init__(self, source: Vocabulary, target: Vocabulary, languages: Languages) -> None:
+    def __init__(
+        self,
+        source: Vocabulary,
+        target: Vocabulary,
+        languages: Languages,
+        rules: Rules | None = None,
+    ) -> None:
         self.vocabularies = source, target
         self.languages = Languages(*map(base_language, languages))
+        self.rules = rules or self._first_rules()
+
+    def _first_rules(self) -> Rules:
+        source, target = self.vocabularies
         known: dict[tuple[str, ...], int] = {}
         sides = zip(self.vocabularies, self.languages, strict=True)
         source_words, target_words = (
@@ -71,22 +96,23 @@ class Faithfulness:
         for place, word in enumerate(target.words):
             if _SYNTAX_HINT.search(word) and _is_syntax(word):
                 target_words["origin"][place] = source.ids.get(word, _NO_SOURCE_WORD)
-        self.rules = Rules(source_words, target_words, empty_table(0))
+        return Rules(source_words, target_words, empty_table(0))
 
     def allows(self, sources: Spans, targets: Spans, attested: np.ndarray) -> np.ndarray:
         """An `attested` pair may add a number to its source's, as `3 月` does to `March`."""
         verdicts = np.empty(len(attested), np.uint8)
         _judge(self.rules, sources, targets, attested, verdicts)
-        for row in np.flatnonzero(verdicts == _ASK).tolist():
+        for row in np.flatnonzero(verdicts == ASK).tolist():
             source, target = (
-                vocabulary.decode(side.values[side.starts[row] :][: side.lengths[row]].tolist())
-                for vocabulary, side in zip(self.vocabularies, (sources, targets), strict=True)
+                side.values[side.starts[row] :][: side.lengths[row]] for side in (sources, targets)
             )
-            verdicts[row] = self._same_quantities(source, target, attested[row])
-        return verdicts == _KEEP
+            verdicts[row] = self.same_quantities(source, target, attested[row])
+        return verdicts == KEEP
 
-    def _same_quantities(self, source: list[str], target: list[str], attested: bool) -> bool:
+    def same_quantities(self, sources: np.ndarray, targets: np.ndarray, attested: bool) -> bool:
         """A scale word that starts a phrase multiplies whatever number comes before it."""
+        source = self.vocabularies[0].decode(sources.tolist())
+        target = self.vocabularies[1].decode(targets.tolist())
         before, first = _quantities(source, self.languages.source)
         after, its_first = _quantities(target, self.languages.target)
         if first and after and (not its_first or first.total != its_first.total):
@@ -138,9 +164,14 @@ def _judge(
     for row in range(len(verdicts)):
         source = sources.values[sources.starts[row] : sources.starts[row] + sources.lengths[row]]
         target = targets.values[targets.starts[row] : targets.starts[row] + targets.lengths[row]]
-        verdicts[row] = _numbers_verdict(rules, source, target, attested[row])
-        if verdicts[row] != _DROP and not _keeps_words(rules, source, target):
-            verdicts[row] = _DROP
+        verdicts[row] = verdict(rules, source, target, attested[row])
+
+
+@inline
+def verdict(rules: Rules, source: np.ndarray, target: np.ndarray, attested: bool) -> int:
+    """Essential words are left to the supports of `phrases.essential_words`."""
+    found = _numbers_verdict(rules, source, target, attested)
+    return found if found != DROP and _keeps_words(rules, source, target) else DROP
 
 
 @inline
@@ -159,8 +190,8 @@ def _numbers_verdict(rules: Rules, source: np.ndarray, target: np.ndarray, attes
         if own.number != NONE:
             after = _count(rules.target, target, own.number)
             if after > _count(rules.source, source, own.number):
-                is_wrong |= not (may_add and (attested or _is_equivalent(rules, source, word)))
-    return _ASK if scales else _DROP if is_wrong else _KEEP
+                is_wrong |= not (may_add and (attested or _is_brought(rules, source, word)))
+    return ASK if scales else DROP if is_wrong else KEEP
 
 
 @inline
@@ -172,10 +203,10 @@ def _count(described: np.ndarray, phrase: np.ndarray, number: int) -> int:
 
 
 @inline
-def _is_equivalent(rules: Rules, source: np.ndarray, target_word: int) -> bool:
+def _is_brought(rules: Rules, source: np.ndarray, target_word: int) -> bool:
     found = False
     for word in source:
-        found = found or has_pair(rules.equivalents, word, target_word)
+        found = found or has_pair(rules.brought, word, target_word)
     return found
 
 
@@ -190,17 +221,7 @@ def _keeps_words(rules: Rules, source: np.ndarray, target: np.ndarray) -> bool:
                 origin = NONE if own == origin else origin
             if origin != NONE:
                 return False
+    negates = False
     for word in source:
-        if rules.source[word].negates and not is_negated:
-            return False
-        if rules.source[word].is_essential and not _is_translated(rules, word, target):
-            return False
-    return True
-
-
-@inline
-def _is_translated(rules: Rules, source_word: int, target: np.ndarray) -> bool:
-    found = False
-    for word in target:
-        found = found or has_pair(rules.equivalents, source_word, word)
-    return found
+        negates |= rules.source[word].negates
+    return is_negated or not negates

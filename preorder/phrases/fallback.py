@@ -1,55 +1,59 @@
 """One-word pairs from the lexicon, for source words that were never linked on their own."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.counting import PAIR, Counted
-from preorder.phrases.extraction import NOT_A_MASK, Masks
+from preorder.core.ragged import Ragged
+from preorder.phrases.codebook import Spans
+from preorder.phrases.counting import PAIR, Tally
+from preorder.phrases.essential_words import Equivalents
+from preorder.phrases.faithfulness import FIRM_COUNT, KEEP
+from preorder.phrases.index import PhraseIndex
 from preorder.phrases.lexicon import NULL, Lexicon
-from preorder.phrases.orientation import ORIENTATIONS
-from preorder.phrases.scoring import ranks_in_groups
 
 
-def lexicon_pairs(
-    corpus: AlignedCorpus,
-    lexicon: Lexicon,
-    masks: Masks,
-    translated: np.ndarray,
-    most: int,
-    faithful: Callable[[np.ndarray], np.ndarray],
-) -> Counted:
-    """The likeliest partners of each source word that `translated` leaves false.
+class Fallback:
+    def __init__(
+        self, lexicon: Lexicon, equivalents: Equivalents | None, target_places: np.ndarray
+    ) -> None:
+        """`target_places` has a cell of each target word."""
+        self._lexicon, self._equivalents, self._places = lexicon, equivalents, target_places
+        sources, targets = lexicon.words()
+        self._partners = np.bincount(targets[(sources != NULL) & (targets != NULL)])
 
-    Counts of links stand in for counts of phrases, and no orientation has been seen. `faithful`
-    selects among pairs.
-    """
-    source, target = lexicon.source, lexicon.target
-    entries = np.flatnonzero((source.words != NULL) & (target.words != NULL))
-    target_partners = np.bincount(target.words[entries])
-    lacking = ~translated & (masks.source == NOT_A_MASK)
-    entries = entries[lacking[source.words[entries]]]
-    entries = entries[masks.target[target.words[entries]] == NOT_A_MASK]
-    merits = source.probabilities[entries] * target.probabilities[entries]
-    entries = entries[np.lexsort((target.words[entries], -merits, source.words[entries]))]
+    def pairs(self, index: PhraseIndex, words: np.ndarray) -> Tally:
+        """A row for each word, of its likeliest partners.
 
-    pairs = np.zeros(len(entries), PAIR)
-    pairs["source_start"] = _places(corpus.source.values)[source.words[entries]]
-    pairs["target_start"] = _places(corpus.target.values)[target.words[entries]]
-    pairs["source_length"] = pairs["target_length"] = pairs["links"] = 1
-    pairs["count"] = lexicon.counts[entries]
-    pairs["target_count"] = target.totals[target.words[entries]]
-    pairs["target_partners"] = target_partners[target.words[entries]]
-    pairs["inverse_lexical"] = np.log(source.probabilities[entries])
-    pairs["direct_lexical"] = np.log(target.probabilities[entries])
-    pairs = faithful(pairs)
-    pairs = pairs[ranks_in_groups(corpus.source.values[pairs["source_start"]]) < most]
-    return Counted(pairs, np.zeros((1, 2 * ORIENTATIONS), np.int32))
+        Counts of links stand in for counts of phrases, and no orientation has been seen.
+        """
+        lexicon, (rows, entries) = self._lexicon, self._entries(index, words)
+        (sources, targets), counts = lexicon.words(entries), lexicon.counts[entries]
+        pairs = np.zeros(len(entries), PAIR)
+        pairs["source_start"] = index.suffixes.values[index.suffixes.offsets[sources]]
+        pairs["target_start"] = self._places[targets]
+        pairs["source_length"] = pairs["target_length"] = pairs["links"] = 1
+        pairs["seen"], pairs["verdict"] = counts, KEEP
+        pairs["target_count"] = lexicon.target_totals[targets]
+        pairs["target_partners"] = self._partners[targets]
+        pairs["inverse_lexical"], pairs["direct_lexical"] = np.log(lexicon.probabilities(entries))
+        by_corpus = np.zeros((len(pairs), len(index.corpus_stops)), np.float32)
+        corpora = index.corpus_stops.searchsorted(pairs["source_start"], "right")
+        by_corpus[np.arange(len(pairs)), corpora] = counts
+        return Tally(Ragged(pairs, rows.searchsorted(np.arange(len(words) + 1))), by_corpus)
 
-
-def _places(tokens: np.ndarray) -> np.ndarray:
-    """Where each word last occurs."""
-    places = np.zeros(tokens.max() + 1, np.int32)
-    np.maximum.at(places, tokens, np.arange(len(tokens), dtype=np.int32))
-    return places
+    def _entries(self, index: PhraseIndex, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each entry that is kept, the row of its word and its number."""
+        lexicon, lowest = self._lexicon, (words.astype(np.int64) - NULL << 32) - NULL
+        firsts, stops = (lexicon.keys.searchsorted(x) for x in (lowest, lowest + (1 << 31)))
+        own = Ragged.from_lengths(np.repeat(np.arange(len(words)), stops - firsts), stops - firsts)
+        rows, entries = own.values, firsts[own.values] + own.positions().values
+        sources, targets = lexicon.words(entries)
+        kept = (index.masks[0][sources] == 0) & (index.masks[1][targets] == 0)
+        if self._equivalents:
+            kept &= self._equivalents.keep(sources, targets)
+        if index.guard:
+            first, second = (Spans.of_matrix(side.reshape(-1, 1)) for side in (sources, targets))
+            kept &= index.guard.allows(first, second, lexicon.counts[entries] >= FIRM_COUNT)
+        rows, entries = rows[kept], entries[kept]
+        entries = entries[np.lexsort((-np.multiply(*lexicon.probabilities(entries)), rows))]
+        best = np.arange(len(rows)) - rows.searchsorted(rows) < index.settings.lexicon_options
+        return rows[best], entries[best]

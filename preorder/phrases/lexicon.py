@@ -1,91 +1,83 @@
-"""Word translation probabilities, and the lexical weights of Koehn, Och and Marcu (2003)."""
+"""Word translation probabilities, for the lexical weights of Koehn, Och and Marcu (2003)."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.parallel import map_in_order
+from preorder.core.parallel import chunks, map_in_order
 from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.codebook import Codebook, Spans
 
 NULL = -1  # the partner of an unlinked word
-
-
-class Side(NamedTuple):
-    """One language's view of the lexicon's entries."""
-
-    words: np.ndarray  # of each entry
-    totals: np.ndarray  # summed counts of each word, with NULL's last
-    probabilities: np.ndarray  # of each entry's word, given its partner
-    # For each token of the corpus, the log of its mean probability given the words it is linked
-    # to. No link leaves a phrase pair, so a pair's lexical weight is a sum over its span.
-    token_scores: np.ndarray
+_SENTENCES_AT_ONCE = 50_000
 
 
 class Lexicon(NamedTuple):
-    counts: np.ndarray  # links between each entry's two words
-    source: Side
-    target: Side
+    """An entry for every two words that are linked, in order."""
 
+    keys: np.ndarray  # each word plus one: the source's in the high 32 bits
+    counts: np.ndarray
+    source_totals: np.ndarray  # summed counts of each word, with NULL's last
+    target_totals: np.ndarray
 
-class _Pairing(NamedTuple):
-    """The links of some sentences, with each unlinked token paired with NULL."""
+    def words(self, entries: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        keys = self.keys[entries]
+        return (keys >> 32).astype(np.int32) + NULL, keys.astype(np.int32) + NULL
 
-    source_tokens: np.ndarray
-    target_tokens: np.ndarray
+    def probabilities(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Of the source word given the target word, and the other way round."""
+        (sources, targets), counts = self.words(entries), self.counts[entries]
+        return counts / self.target_totals[targets], counts / self.source_totals[sources]
+
+    @property
+    def highest_cost(self) -> float:
+        return float(np.log(max(self.source_totals.max(), self.target_totals.max())))
+
+    def costs(self, part: AlignedCorpus) -> tuple[np.ndarray, np.ndarray]:
+        """For each token of both sides, -log of its mean probability given its linked words.
+
+        No link leaves a phrase pair, so a pair's lexical weight is a sum over its span.
+        """
+        sources, targets = _pairing(part)
+        keys, numbers = np.unique(_keys(part, sources, targets), return_inverse=True)
+        inverse, direct = self.probabilities(self.keys.searchsorted(keys))
+        return _mean_costs(sources, inverse[numbers]), _mean_costs(targets, direct[numbers])
 
 
 def estimate_lexicon(corpus: AlignedCorpus, threads: int = 1) -> Lexicon:
-    """Relative frequencies of links in both directions."""
-    chunks = corpus.chunks()
-    codebook = Codebook()
-    word_pairs = map_in_order(lambda rows: _word_pairs(corpus.take(rows)), chunks, threads)
-    entries_met = [codebook.encode(Spans.of_matrix(pairs)) for pairs in word_pairs]
-    source_words, target_words = codebook.entries.values.reshape(-1, 2).T
-    counts = np.zeros(len(source_words), np.int64)
-    for entries in entries_met:
-        np.add.at(counts, entries, 1)
+    def count(rows: range) -> tuple[np.ndarray, np.ndarray]:
+        corpus.release()
+        part = corpus.take(rows)
+        return np.unique(_keys(part, *_pairing(part)), return_counts=True)
 
-    source_totals, target_totals = _totals(source_words, counts), _totals(target_words, counts)
-    inverse, direct = counts / target_totals[target_words], counts / source_totals[source_words]
-    source_scores = corpus.source.with_values(np.empty(len(corpus.source.values), np.float32))
-    target_scores = corpus.target.with_values(np.empty(len(corpus.target.values), np.float32))
-
-    def score_tokens(chunk: int) -> None:
-        rows, entries = chunks[chunk], entries_met[chunk]
-        pairing = _pairing(corpus.take(rows))
-        _log_means(pairing.source_tokens, inverse[entries], source_scores.take(rows).values)
-        _log_means(pairing.target_tokens, direct[entries], target_scores.take(rows).values)
-
-    list(map_in_order(score_tokens, range(len(chunks)), threads))
-    return Lexicon(
-        counts,
-        Side(source_words, source_totals, inverse, source_scores.values),
-        Side(target_words, target_totals, direct, target_scores.values),
-    )
+    keys, counts = np.array([np.iinfo(np.int64).max]), np.zeros(1, np.int32)
+    parts = chunks(corpus.source.row_count, _SENTENCES_AT_ONCE)
+    for its_keys, its_counts in map_in_order(count, parts, threads):
+        places = keys.searchsorted(its_keys)
+        known = keys[places] == its_keys
+        counts[places[known]] += its_counts[known]
+        keys = np.insert(keys, places[~known], its_keys[~known])
+        counts = np.insert(counts, places[~known], its_counts[~known])
+    lexicon = Lexicon(keys[:-1], counts[:-1], counts, counts)
+    totals = (np.roll(np.bincount(words - NULL, counts[:-1]), NULL) for words in lexicon.words())
+    return Lexicon(*lexicon[:2], *totals)
 
 
-def _pairing(corpus: AlignedCorpus) -> _Pairing:
-    sources, targets = corpus.linked_tokens()
-    lone_sources = np.flatnonzero(np.bincount(sources, minlength=len(corpus.source.values)) == 0)
-    lone_targets = np.flatnonzero(np.bincount(targets, minlength=len(corpus.target.values)) == 0)
-    return _Pairing(
+def _pairing(part: AlignedCorpus) -> tuple[np.ndarray, np.ndarray]:
+    """The two tokens of each link, and each unlinked token with NULL."""
+    sources, targets = part.linked_tokens()
+    lone_sources = np.flatnonzero(np.bincount(sources, minlength=len(part.source.values)) == 0)
+    lone_targets = np.flatnonzero(np.bincount(targets, minlength=len(part.target.values)) == 0)
+    return (
         np.concatenate([sources, lone_sources, np.full_like(lone_targets, NULL)]),
         np.concatenate([targets, np.full_like(lone_sources, NULL), lone_targets]),
     )
 
 
-def _word_pairs(corpus: AlignedCorpus) -> np.ndarray:
-    pairing = _pairing(corpus)
-    sources = np.append(corpus.source.values, np.int32(NULL))[pairing.source_tokens]
-    targets = np.append(corpus.target.values, np.int32(NULL))[pairing.target_tokens]
-    return np.column_stack([sources, targets])
+def _keys(part: AlignedCorpus, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    source_words = np.append(part.source.values, NULL)[sources] - NULL
+    return source_words << 32 | np.append(part.target.values, NULL)[targets] - NULL
 
 
-def _totals(words: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    return np.roll(np.bincount(words - NULL, counts), NULL)
-
-
-def _log_means(tokens: np.ndarray, probabilities: np.ndarray, scores: np.ndarray) -> None:
+def _mean_costs(tokens: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     bins = tokens - NULL
-    scores[:] = np.log(np.bincount(bins, probabilities)[1:] / np.bincount(bins)[1:])
+    return -np.log(np.bincount(bins, probabilities)[1:] / np.bincount(bins)[1:])

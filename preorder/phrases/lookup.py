@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import hot, inline
+from preorder.core.integers import wide
 from preorder.core.ragged import Ragged
 
 ROOT_NODE = 0
@@ -89,7 +90,7 @@ def option_range(table: PhraseArrays, node: int) -> tuple[int, int]:
         if table.second_words[branch] != NO_SECOND_WORD:
             return 0, 0
         node = table.branch_nodes[branch]
-    return _wide(table.nodes[node].first_option), _wide(table.nodes[node + 1].first_option)
+    return wide(table.nodes[node].first_option), wide(table.nodes[node + 1].first_option)
 
 
 @hot
@@ -146,9 +147,3 @@ def linked_source(table: PhraseArrays, option: int, i: int) -> int:
         if links[link, 1] == i:
             return links[link, 0]
     return -1
-
-
-@inline
-def _wide(number: int) -> int:
-    """Numba's `int` keeps a narrow type, for which each kernel called would be compiled again."""
-    return np.int64(number)  # type: ignore[return-value]

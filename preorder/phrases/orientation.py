@@ -4,82 +4,107 @@ The word-based model looks for a link at the pair's corners. The hierarchical on
 Manning 2008) also looks for a block: a consistent phrase pair of any length.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.compiled import inline
-from preorder.phrases.settings import Reordering
+from preorder.core.integers import wide
+from preorder.phrases.cells import Sentence, Sheet
+from preorder.phrases.extraction import (
+    Box,
+    empty_box,
+    is_consistent,
+    is_linked,
+    widest_source,
+    with_target,
+)
 
 MONOTONE, SWAP, LEFT, RIGHT = range(4)  # the last two are discontinuous
 ORIENTATIONS = 4
-ADDED_COUNT = 0.5
 
-# Marks on a sentence pair's grid of (target, source) positions. The grid has a margin of one
-# cell, so position -1 is its last row or column. A block is marked in the row of its last word.
-LINK, BLOCK_FIRST, BLOCK_LAST = 1, 2, 4
+NO_REORDERING, WORD_BASED, HIERARCHICAL = range(3)
+REORDERINGS = {"none": NO_REORDERING, "wbe-msd": WORD_BASED, "hier-mslr": HIERARCHICAL}
+
+_LOGS_OF_HALVES = np.log(np.arange(256).clip(min=1) / 2)  # each count has a half added
 
 
-class Box(NamedTuple):
-    """A source and a target span, with both ends included."""
+class _Blocks(NamedTuple):
+    """Where the blocks that end at one target word lie, against a source span."""
 
-    source_first: int
-    source_last: int
-    target_first: int
-    target_last: int
+    just_before: bool
+    just_after: bool
+    before: bool
+    after: bool
 
 
 @inline
-def backward_orientation(grid: np.ndarray, source_length: int, box: Box) -> int:
+def backward_orientation(sheet: Sheet, sentence: Sentence, box: Box, model: int) -> int:
     row, before, after = box.target_first - 1, box.source_first - 1, box.source_last + 1
-    links = (grid[row, before] & LINK) - (grid[row, after] & LINK)
-    if links == 1 or grid[row, before] & BLOCK_LAST:
+    links = is_linked(sheet, sentence, before, row) - is_linked(sheet, sentence, after, row)
+    if links == 1:
         return MONOTONE
-    if links == -1 or grid[row, after] & BLOCK_FIRST:
+    blocks = _blocks(sheet, sentence, box, row, model)
+    if blocks.just_before:
+        return MONOTONE
+    if links == -1 or blocks.just_after:
         return SWAP
-    if _block_before(grid, row, before):
-        return RIGHT
-    return LEFT if _block_after(grid, row, after, source_length) else RIGHT
+    return LEFT if blocks.after and not blocks.before else RIGHT
 
 
 @inline
-def forward_orientation(grid: np.ndarray, source_length: int, box: Box) -> int:
+def forward_orientation(sheet: Sheet, sentence: Sentence, box: Box, model: int) -> int:
     """As in Moses, the blocks that count are those that end, not start, at the next target word."""
     row, before, after = box.target_last + 1, box.source_first - 1, box.source_last + 1
-    links = (grid[row, after] & LINK) - (grid[row, before] & LINK)
-    if links == 1 or grid[row, after] & BLOCK_FIRST:
+    links = is_linked(sheet, sentence, after, row) - is_linked(sheet, sentence, before, row)
+    if links == 1:
         return MONOTONE
-    if links == -1 or grid[row, before] & BLOCK_LAST:
+    blocks = _blocks(sheet, sentence, box, row, model)
+    if blocks.just_after:
+        return MONOTONE
+    if links == -1 or blocks.just_before:
         return SWAP
-    if _block_after(grid, row, after, source_length):
-        return RIGHT
-    return LEFT if _block_before(grid, row, before) else RIGHT
+    return LEFT if blocks.before and not blocks.after else RIGHT
 
 
 @inline
-def _block_before(grid: np.ndarray, row: int, source: int) -> bool:
-    source -= 1
-    while source >= 0 and not grid[row, source] & BLOCK_LAST:
-        source -= 1
-    return source >= 0
+def _blocks(sheet: Sheet, sentence: Sentence, box: Box, row: int, model: int) -> _Blocks:
+    just_before = just_after = is_before = is_after = False
+    before, after = box.source_first - 1, box.source_last + 1
+    if model == HIERARCHICAL and 0 <= row < sentence.target_length:
+        block = empty_box(sentence, row)
+        for target in range(row, -1, -1):
+            block = with_target(sheet, block, target)
+            if block.source_first < after and block.source_last > before:
+                break  # it overlaps the span, and so will all larger ones
+            if is_consistent(sheet, block):
+                leftmost, rightmost = widest_source(sheet, sentence, block)
+                just_before |= block.source_last <= before <= rightmost
+                just_after |= leftmost <= after <= block.source_first
+                is_before |= block.source_last < before
+                # As in Moses, a block that starts at the last source word is not seen.
+                start = max(leftmost, after + 1)
+                is_after |= start <= block.source_first and start < sentence.source_length - 1
+    return _Blocks(just_before, just_after, is_before, is_after)
 
 
 @inline
-def _block_after(grid: np.ndarray, row: int, source: int, source_length: int) -> bool:
-    """As in Moses, a block that starts at the last source word is not seen."""
-    source += 1
-    while source < source_length - 1 and not grid[row, source] & BLOCK_FIRST:
-        source += 1
-    return source < source_length - 1
+def write_scores(counts: np.ndarray, model: int, scores: np.ndarray) -> None:
+    """From backward and forward counts to the values of `lookup.orientation_score`."""
+    for first in (0, ORIENTATIONS):
+        total = 0
+        for k in range(first, first + ORIENTATIONS):
+            total += wide(counts[k])
+        whole = _log_of_half(2 * total + ORIENTATIONS - (model == WORD_BASED))
+        for k in range(ORIENTATIONS):
+            count = wide(counts[first + k])
+            if model == WORD_BASED and k >= LEFT:
+                count = wide(counts[first + LEFT] + counts[first + RIGHT])
+            score = _log_of_half(2 * count + 1) - whole
+            scores[first + k] = 0.0 if model == NO_REORDERING else score
 
 
-def orientation_scores(counts: np.ndarray, model: Reordering) -> np.ndarray:
-    """Turn rows of backward and forward counts into rows of `lookup.orientation_score`."""
-    if model == "none":
-        return np.zeros(counts.shape, np.float32)
-    counts = counts.reshape(-1, ORIENTATIONS).astype(np.float64)
-    totals = counts.sum(axis=1, keepdims=True) + ORIENTATIONS * ADDED_COUNT
-    if model == "wbe-msd":
-        counts[:, LEFT] = counts[:, RIGHT] = counts[:, LEFT] + counts[:, RIGHT]
-        totals -= ADDED_COUNT
-    return np.log((counts + ADDED_COUNT) / totals).astype(np.float32).reshape(-1, 2 * ORIENTATIONS)
+@inline
+def _log_of_half(number: int) -> float:
+    return _LOGS_OF_HALVES[number] if number < len(_LOGS_OF_HALVES) else math.log(number / 2)

@@ -50,6 +50,7 @@ class Direction(_Fields):
 class Query(Direction, Texts):
     format: Literal["text", "html"] = "text"
     alternatives: int = 0
+    rated: bool = False
 
 
 class Upload(NamedTuple):

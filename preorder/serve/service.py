@@ -10,7 +10,7 @@ from preorder.corpus.languages import Languages, parse_locale, same_language
 from preorder.documents import filling
 from preorder.documents.html import translate_html
 from preorder.documents.units import Filled, Translate
-from preorder.messages.message import Message
+from preorder.messages.message import Answer, Message
 from preorder.model.translator import Translator
 from preorder.serve.detection import Detected, detect
 from preorder.serve.pairs import choose, meant, pairs_for, public_codes
@@ -55,28 +55,33 @@ class Service:
             detected = self._detect_source(query.texts, query.target)
             source = detected.language
         if self._needs_no_model(query, source):
-            results = [[text] for text in query.texts]
+            results = [[Answer(text)] for text in query.texts]
         else:
             translator = self.models[choose(self.pairs, source, query.target)]
             results = _translations(translator, query, stop_if_gone)
-        answer: dict[str, list[Any]] = {"translatedText": [best for best, *_ in results]}
+        answer: dict[str, list[Any]] = {"translatedText": [best.text for best, *_ in results]}
+        if ratings := [best.rating for best, *_ in results if best.rating]:
+            answer["origin"] = [rating.origin for rating in ratings]
+            answer["confidence"] = [rating.confidence for rating in ratings]
         if detected:
             answer["detectedLanguage"] = [detected._asdict()] * len(results)
         if query.alternatives > 0:
-            answer["alternatives"] = [others for _, *others in results]
+            answer["alternatives"] = [[each.text for each in others] for _, *others in results]
         return {key: each[0] if isinstance(query.q, str) else each for key, each in answer.items()}
 
     def translate_file(self, upload: Upload, stop_if_gone: StopIfGone) -> Filled:
         texts: list[str] = []
 
-        def note(messages: list[Message]) -> list[str]:
+        def note(messages: list[Message]) -> list[Answer]:
             texts.extend(message.text for message in messages)
-            return [message.text for message in messages]
+            return [Answer(message.text) for message in messages]
 
         if upload.direction.source == "auto":
             _filled(upload, note, Languages("und", meant(upload.direction.target)))
         translator = self.model(upload.direction, texts)
-        return _filled(upload, _translate_with(translator, stop_if_gone), _own_pair(translator))
+        return _filled(
+            upload, _translate_with(translator, True, stop_if_gone), _own_pair(translator)
+        )
 
     def _detect_source(self, texts: Sequence[str], target: str) -> Detected:
         sources = [pair.source for pair in pairs_for(self.pairs, "target", target)]
@@ -114,26 +119,34 @@ def _own_pair(translator: Translator) -> Languages:
 
 def _translations(
     translator: Translator, query: Query, stop_if_gone: StopIfGone
-) -> list[list[str]]:
+) -> list[list[Answer]]:
     """For each text, the best and then its alternatives. As in LibreTranslate, HTML has none."""
     if query.format == "html":
-        translate = _translate_with(translator, stop_if_gone)
-        return [[text] for text in translate_html(query.texts, translate, _own_pair(translator))]
-    messages = [Message(text) for text in query.texts]
-    return _in_batches(translator, messages, 1 + max(query.alternatives, 0), stop_if_gone)
+        translate = _translate_with(translator, False, stop_if_gone)
+        return [
+            [Answer(text)] for text in translate_html(query.texts, translate, _own_pair(translator))
+        ]
+    messages, count = list(map(Message, query.texts)), 1 + max(query.alternatives, 0)
+    return _in_batches(translator, messages, count, query.rated, stop_if_gone)
 
 
-def _translate_with(translator: Translator, stop_if_gone: StopIfGone) -> Translate:
-    return lambda messages: [best for (best,) in _in_batches(translator, messages, 1, stop_if_gone)]
+def _translate_with(translator: Translator, rated: bool, stop_if_gone: StopIfGone) -> Translate:
+    return lambda messages: [
+        best for (best,) in _in_batches(translator, messages, 1, rated, stop_if_gone)
+    ]
 
 
 def _in_batches(
-    translator: Translator, messages: list[Message], count: int, stop_if_gone: StopIfGone
-) -> list[list[str]]:
+    translator: Translator,
+    messages: list[Message],
+    count: int,
+    rated: bool,
+    stop_if_gone: StopIfGone,
+) -> list[list[Answer]]:
     results = []
     for start in range(0, len(messages), _BATCH_MESSAGES):
         stop_if_gone()
-        results += translator.alternatives(messages[start : start + _BATCH_MESSAGES], count)
+        results += translator.answers(messages[start : start + _BATCH_MESSAGES], count, rated)
     return results
 
 
@@ -147,4 +160,5 @@ def _filled(upload: Upload, translate: Translate, languages: Languages) -> Fille
         lines = upload.content.decode("utf-8-sig").split("\n")
     except UnicodeDecodeError:
         raise PreorderError(f"{upload.name} is not UTF-8 text: save it as that") from None
-    return Filled("\n".join(translate(list(map(Message, lines)))).encode(), len(lines), [])
+    answers = translate(list(map(Message, lines)))
+    return Filled("\n".join(text for text, _ in answers).encode(), len(lines), [])

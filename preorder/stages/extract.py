@@ -1,12 +1,12 @@
-"""The workflow step that builds a phrase table."""
+"""The workflow step that indexes an aligned corpus."""
 
-import logging
 from pathlib import Path
 
 from preorder.core.parallel import usable_threads
 from preorder.corpus.languages import Languages
+from preorder.corpus.rows import load_corpus_sizes
 from preorder.phrases.aligned import load_aligned
-from preorder.phrases.build import build_table
+from preorder.phrases.build import Builder
 from preorder.phrases.settings import PhraseSettings, Units
 
 
@@ -19,11 +19,12 @@ def run(
     source_language: str | None = None,
     target_language: str | None = None,
     order: Path | None = None,
+    rows: Path | None = None,
     units: Units = "phrases",
     settings: PhraseSettings = PhraseSettings(),
     threads: int | None = None,
 ) -> None:
-    """Extract and score phrase pairs, with their reordering model.
+    """Index an aligned corpus, and extract the pairs of its frequent phrases.
 
     Parameters
     ----------
@@ -38,9 +39,11 @@ def run(
     target_language
         The target's language code.
     output
-        The folder for the phrase table. Scratch files are kept beside it while it is built.
+        The folder for the index. Scratch files are kept beside it while it is built.
     order
         A word order for each source sentence, to apply first.
+    rows
+        The prepared corpus's rows, which tell its corpora apart. Without them, it is one.
     units
         All phrase pairs, or only the tuples of an n-gram translation system.
     settings
@@ -48,11 +51,11 @@ def run(
     threads
         Most threads to use; by default, one for each CPU.
     """
-    aligned = load_aligned(source, target, links, order)
     output.parent.mkdir(parents=True, exist_ok=True)
     languages = Languages(source_language, target_language or "und") if source_language else None
-    table = build_table(
-        *aligned, settings, usable_threads(threads), output.parent, units, languages
+    builder = Builder(settings, units, usable_threads(threads), output.parent, shows_progress=True)
+    sizes = load_corpus_sizes(rows).tolist() if rows else []
+    packed = builder.pack(
+        *load_aligned(source, target, links, order, output.parent), languages, sizes
     )
-    table.save(output)
-    logging.getLogger(__name__).info("kept %s phrase pairs", f"{len(table):,}")
+    builder.index(packed).save(output)

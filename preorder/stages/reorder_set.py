@@ -6,7 +6,7 @@ from preorder.model.decoder_input import DecoderInput, source_lines
 from preorder.model.grapher import Grapher
 from preorder.model.parts import ReorderingParts
 from preorder.model.reorderer import Reorderer
-from preorder.phrases.table import PhraseTable
+from preorder.phrases.spelling import load_phrases
 
 
 def run(
@@ -31,7 +31,7 @@ def run(
         The most threads to use; all CPUs by default.
     """
     reorderer = Reorderer.from_parts(reordering, threads)
-    grapher = Grapher.from_parts(reordering, PhraseTable.load(table) if table else None)
+    grapher = Grapher.from_parts(reordering, load_phrases(table) if table else None)
     lines, read = source_lines(sentences), reorderer.processor.read
     DecoderInput.read(reorderer, grapher, [read(next(filter(str.strip, lines)))])  # loads kernels
     DecoderInput.read(reorderer, grapher, map(read, lines)).save(output)

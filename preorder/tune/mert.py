@@ -19,7 +19,7 @@ from preorder.tune.problem import Problem
 
 # What scores are multiplied by, for weights of Euclidean length 1 and a sentence of average length.
 # A longer sentence's scores lie further apart, and would put steps back into the surface.
-_SHARPNESS = 4.0
+_SHARPNESS = 8.0
 _SHORTEST = 5  # words or characters; shorter references count as this long
 # Costs of a squared distance between weights of length 1, in units of log BLEU. The first is for
 # leaving the prior, and is divided by the number of sentences. The second is for the step itself,
@@ -28,7 +28,7 @@ _PRIOR_COST, _STEP_COST = 1.5, 0.1
 # Longer weights would choose the same translations and only sharpen the surface.
 _STRETCH_COST = 2.5
 # The brevity penalty's corner is rounded over about this much of the ratio of lengths.
-_CORNER = 0.015
+_CORNER = 0.005
 _PSEUDOCOUNT = 0.1  # keeps the logarithm finite where an order has no match
 _NEGLIGIBLE = 16.0  # nats below a sentence's best translation
 

@@ -21,14 +21,21 @@ _TRAINING_COSTS = {
     "symmetrize": 0.1,
     "label_samples": 0.3,
     "reorder_corpus": 1.0,
-    "extract": 2.5,
+    "extract": 0.7,
+    "remember": 0.3,
     "train_lm": 0.3,
     "train_tuples": 0.6,
     "train_target_tags": 0.4,
     "train_source_tags": 0.2,
     "extract_patterns": 0.5,
 }
-_SET_COSTS = {"tune": 300.0, "translate_set": 20.0, "reorder_set": 8.0, "score": 8.0}
+_SET_COSTS = {
+    "tune": 300.0,
+    "calibrate": 30.0,
+    "translate_set": 20.0,
+    "reorder_set": 8.0,
+    "score": 8.0,
+}
 _PREORDERER_COSTS = {"rules": 8.0, "linear": 4.0, "neural": 3.0, "contextual": 25.0}
 _EPOCH_COST = 2.0  # where the config asks for many
 _PREORDERER_MEGABYTES = 25  # a larger corpus is sampled

@@ -84,9 +84,10 @@ def test_every_output_of_a_build_is_shown(built, shown):
     lines = {storage.kind_of(folder): shown(folder) for folder in folders}
     assert all(lines.values())
     assert lines["language model"][0] == "\\data\\"
-    assert any(line.startswith("dog ||| godo ||| ") for line in lines["phrase table"])
+    assert any(line.startswith("dog ||| godo ||| ") for line in lines["phrase index"])
+    assert all(line.endswith("null, null]") for line in lines["translation memory"])
     assert any("\troot\t" in line for line in lines["parsed text"])
-    assert {"table\tphrase table", "text\ttext processor"} < set(lines["translation model"])
+    assert {"table\tphrase index", "text\ttext processor"} < set(lines["translation model"])
     assert {"source_language\ten", "form\tdog"} < set(lines["text processor"])
     assert "second.weight.npy\tfloat32 50 × 100" in lines["swap network"]
     assert "backend\tcompact" in lines["parser"]

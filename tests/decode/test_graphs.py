@@ -17,15 +17,16 @@ from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
 from preorder.lm.target_tags import TargetTagModel
 from preorder.lm.tuple_model import TupleModel
-from preorder.phrases.build import build_table
 from preorder.phrases.lookup import ROOT_NODE, child, option_range
 from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.spelling import as_table
 from preorder.reorder.graphs.lattices import pack
 from preorder.reorder.interface import Draws
 from preorder.stages.train_tuples import as_tuples
 from tests.decode.brute_force import log_probability
 from tests.decode.random_systems import random_weights
 from tests.graph_paths import order_of, paths
+from tests.phrases.reference import build_index
 from tests.phrases.slow_tuples import name, random_corpus, segment
 
 TRIGRAMS = LanguageModelSettings(order=3)
@@ -34,7 +35,7 @@ TRIGRAMS = LanguageModelSettings(order=3)
 def random_models(random, units):
     source, target, links = random_corpus(random, 80)
     tags = Text.from_tokens(random.choice(list("NVA"), 6).tolist() for _ in range(40))
-    table = build_table(
+    table = build_index(
         source, target, links, PhraseSettings(max_length=3, max_options=2), units=units
     )
     tuples = TupleModel.train(*as_tuples(source, target, links), TRIGRAMS)
@@ -125,7 +126,8 @@ def test_ngram_models_choose_as_brute_force_does(seed, units):
         return list(map(log_probability, lms, (output, tuples, classes, tags)))
 
     best = max(
-        np.dot(values(steps), weights[ngrams]) for steps in every_derivation(model.table, words)
+        np.dot(values(steps), weights[ngrams])
+        for steps in every_derivation(as_table(model.table), words)
     )
     assert search(model, weights, words, tags).features[0] @ weights == pytest.approx(
         best, abs=1e-3

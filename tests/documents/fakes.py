@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from preorder.corpus.languages import Languages
 from preorder.documents.filling import translate_file
+from preorder.messages.message import Answer
 
 fields = attrgetter("text", "syntax", "count")
 
@@ -22,9 +23,13 @@ def always(text):
     return lambda messages: [text] * len(messages)
 
 
-def filled(name, content, target="pl", translate=shout):
+def answering(translate, rating=None):
+    return lambda messages: [Answer(text, rating) for text in translate(messages)]
+
+
+def filled(name, content, target="pl", translate=shout, rating=None):
     content = content.encode() if isinstance(content, str) else content
-    return translate_file(name, content, translate, Languages("en", target))
+    return translate_file(name, content, answering(translate, rating), Languages("en", target))
 
 
 def text_of(*arguments, **options):

@@ -5,7 +5,7 @@ import pytest
 from preorder import PreorderError
 from preorder.corpus.languages import Languages
 from preorder.documents.html import translate_html
-from tests.documents.fakes import always, filled, seen, shout, text_of
+from tests.documents.fakes import always, answering, filled, seen, shout, text_of
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from tests.documents.fakes import always, filled, seen, shout, text_of
 )
 def test_only_the_words_change(wanted):
     given = wanted.replace("OPEN", "open").replace("NOW", "now")
-    assert translate_html([given, ""], shout, Languages("en", "pl")) == [wanted, ""]
+    assert translate_html([given, ""], answering(shout), Languages("en", "pl")) == [wanted, ""]
 
 
 @pytest.mark.parametrize(
@@ -46,10 +46,12 @@ def test_words_stay_in_their_block(page, messages):
 
 
 def test_tags_move_with_their_words_and_text_stays_text():
-    done = translate_html(["Use <b class=a>this</b>"], always("<g1>a</g1> <script>"))
+    done = translate_html(["Use <b class=a>this</b>"], answering(always("<g1>a</g1> <script>")))
     assert done == ["<b class=a>a</b> &lt;script&gt;"]
-    assert translate_html(["<img alt='Open'>"], always('"><')) == ['<img alt="&quot;&gt;&lt;">']
-    assert translate_html(["Use <b>this</b>"], always("a")) == ["Use <b>this</b>"]
+    assert translate_html(["<img alt='Open'>"], answering(always('"><'))) == [
+        '<img alt="&quot;&gt;&lt;">'
+    ]
+    assert translate_html(["Use <b>this</b>"], answering(always("a"))) == ["Use <b>this</b>"]
 
 
 def test_a_page_keeps_its_encoding_and_gets_its_language():
@@ -68,7 +70,7 @@ def test_any_tag_soup_changes_only_in_its_words():
     parts += [" word ", "<a translate=no>", "</a>", "<u translate=yes>", "</u>", "</>"]
     choose = random.Random(0).choices
     pages = ["".join(choose(parts, k=12)) for _ in range(1000)]
-    done = translate_html(pages, shout)
+    done = translate_html(pages, answering(shout))
     assert done != pages
     for page, translated in zip(pages, done, strict=True):
         assert translated.lower().replace("</>", "").split() == page.replace("</>", "").split()

@@ -19,9 +19,10 @@ from preorder.messages.message import Message
 from preorder.model.glossary import Glossary
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
-from preorder.phrases.build import build_table
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.spelling import as_table
+from tests.phrases.reference import build_index
 
 
 def system(pairs, language, guard="built", brief=False):
@@ -40,9 +41,10 @@ def system(pairs, language, guard="built", brief=False):
         else [(at, at) for at in range(min(sizes))]
         for pair, *sizes in lengths
     )
-    table = build_table(
+    table = build_index(
         source, target, links, PhraseSettings(), languages=languages if guard == "built" else None
     )
+    table = as_table(table) if guard == "read" else table
     reading = (
         Faithfulness(source.vocabulary, target.vocabulary, languages) if guard == "read" else None
     )

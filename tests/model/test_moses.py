@@ -87,7 +87,7 @@ def test_search_errors_at_the_default_stack_do_not_grow(oracle, imported, limit,
 def test_exported_model_imports_with_the_same_scores(model, built, tmp_path):
     export_model(model, tmp_path / "moses")
     import_model(tmp_path / "moses" / "moses.ini", tmp_path / "again")
-    original = Translator.load(model)
+    original = Translator.load(model, memory=False)
     lines = (built / "data/test.en").read_text().lower().splitlines()
     lines = [line for line in lines if re.fullmatch(r"[a-z .]*", line)]
     preordered = original.reorderer.reorder(lines)

@@ -19,7 +19,7 @@ def test_a_copied_model_translates_as_the_workflow_scored_it(built, model, tmp_p
     copy = shutil.copytree(model, tmp_path / "elsewhere")
     lines = (built / "data/test.en").read_text().splitlines()
     (scored,) = model.parent.glob("translations/test/*/translation.txt")
-    assert Translator.load(copy).translate(lines) == scored.read_text().splitlines()
+    assert Translator.load(copy, memory=False).translate(lines) == scored.read_text().splitlines()
 
 
 def test_a_line_is_translated_alike_alone_and_from_many_threads(built, translator):

@@ -10,8 +10,9 @@ from preorder.core.links import links_from_rows
 from preorder.core.text import Text
 from preorder.messages.masks import LINK, VALUE, is_mask
 from preorder.phrases import lookup
-from preorder.phrases.build import build_table
+from preorder.phrases.build import Builder
 from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.spelling import as_table
 
 EXACT = {"smoothing": "none", "max_options": None, "lexicon_options": 0}
 
@@ -20,6 +21,15 @@ class Entry(NamedTuple):
     scores: list
     orientations: list
     links: list
+
+
+def build_index(source, target, links, settings, threads=1, units="phrases", **packing):
+    builder = Builder(settings, units, threads)
+    return builder.index(builder.pack(source, target, links, **packing))
+
+
+def build_table(*arguments, **options):
+    return as_table(build_index(*arguments, **options))
 
 
 def build(corpus, threads=1, **settings):

@@ -12,6 +12,7 @@ from preorder.messages.masks import VALUE
 from preorder.phrases import lookup
 from preorder.phrases.scoring import RANKING_WEIGHTS
 from preorder.phrases.settings import PhraseSettings
+from preorder.phrases.spelling import as_table, load_phrases
 from preorder.phrases.table import PhraseTable
 from preorder.stages import extract
 from tests.phrases.reference import EXACT, build, entries_of, random_corpus, slow_table
@@ -69,11 +70,11 @@ def test_accessors_agree_with_the_table():
 
 
 @pytest.mark.parametrize(("threads", "words", "sentences"), [(1, 1, 1), (2, 40, 7), (5, 300, 50)])
-def test_threads_and_partitions_change_no_byte(monkeypatch, threads, words, sentences):
+def test_threads_and_blocks_change_no_byte(monkeypatch, threads, words, sentences):
     corpus = [*random_corpus(3), (["new", "york"], ["ny", "city"], {(0, 0), (1, 0), (1, 1)})]
     settings = {"smoothing": "kneser-ney", "max_options": 4, "lexicon_options": 2}
     whole = build(corpus, **settings)
-    monkeypatch.setattr("preorder.phrases.build.PARTITION_WORDS", words)
+    monkeypatch.setattr("preorder.phrases.suffixes.PLACES_AT_ONCE", words)
     monkeypatch.setattr("preorder.phrases.aligned.SENTENCES_AT_ONCE", sentences)
     for part, expected in zip(build(corpus, threads, **settings).arrays, whole.arrays, strict=True):
         assert part.tobytes() == expected.tobytes()
@@ -150,7 +151,7 @@ def run_stage(folder, sources, targets, links, orders=None):
     output, order = folder / "new" / "table", orders and folder / "order"
     extract.run(*inputs, output=output, order=order, settings=PhraseSettings(**EXACT))
     assert list(output.parent.iterdir()) == [output]
-    return PhraseTable.load(output)
+    return as_table(load_phrases(output))
 
 
 def test_the_stage_applies_a_word_order_first(tmp_path, monkeypatch):

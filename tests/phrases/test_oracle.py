@@ -7,11 +7,10 @@ from preorder.core.escaping import unescape
 from preorder.core.files import read_lines
 from preorder.core.links import read_pharaoh
 from preorder.core.text import Text
-from preorder.phrases.build import build_table
 from preorder.phrases.moses_reader import read_moses_tables
 from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
 from preorder.phrases.settings import PhraseSettings
-from tests.phrases.reference import EXACT
+from tests.phrases.reference import EXACT, build_table
 
 
 def built(oracle, model):

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from preorder.phrases.aligned import AlignedCorpus
-from preorder.phrases.build import build_table
 from preorder.phrases.moses_writer import phrase_table_lines
 from preorder.phrases.settings import PhraseSettings
 from preorder.phrases.tuples import find_tuples, spell_tuples
+from tests.phrases.reference import build_table
 from tests.phrases.slow_tuples import name, random_corpus, segment
 
 

@@ -19,7 +19,8 @@ def test_a_released_model_gives_its_released_results(released, name):
     found, expected = outputs(released / name, LINES), EXPECTED[name]
     assert found["translations"] == expected["translations"]
     assert found["reordered"] == expected["reordered"]
-    assert found["scores"] == [pytest.approx(row, abs=1e-3) for row in expected["scores"]]
+    for own, row in zip(found["scores"], expected["scores"], strict=True):
+        assert own[: len(row)] == pytest.approx(row, abs=1e-3)  # that release cut some lists short
 
 
 def without_training_libraries(script, *arguments):

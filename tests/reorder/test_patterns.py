@@ -19,7 +19,6 @@ from preorder.model.decoder_input import DecoderInput
 from preorder.model.grapher import Grapher
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
-from preorder.phrases.build import build_table
 from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.graphs.pattern_extraction import extract_patterns
 from preorder.reorder.graphs.patterns import Pattern, Patterns
@@ -28,6 +27,7 @@ from preorder.reorder.interface import Source
 from preorder.reorder.settings import GraphSettings, PatternSettings
 from preorder.stages.train_tuples import as_tuples
 from tests.graph_paths import order_of, paths
+from tests.phrases.reference import build_index
 
 
 def text(*lines):
@@ -127,7 +127,7 @@ def test_the_slides_example(tmp_path):
     source, target = text(*units), text(*units.values())
     links = links_from_rows([(0, 1), (1, 0)] if " " in unit else [(0, 0)] for unit in units)
     bigrams = LanguageModelSettings(order=2)
-    table = build_table(source, target, links, PhraseSettings(), units="tuples")
+    table = build_index(source, target, links, PhraseSettings(), units="tuples")
     tuples = TupleModel.train(*as_tuples(source, target, links), bigrams)
     model = LogLinearModel(
         table,

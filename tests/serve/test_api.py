@@ -11,6 +11,7 @@ import uvicorn
 from fastapi.testclient import TestClient
 
 from preorder.core.errors import PreorderError
+from preorder.messages.message import Answer
 from preorder.serve import downloads
 from preorder.serve.access import checked_origin
 from preorder.serve.app import create_app
@@ -27,8 +28,8 @@ class Model:
         processor = SimpleNamespace(source_language=source, target_language=self.target)
         self.pair, self.reorderer = pair, SimpleNamespace(processor=processor)
 
-    def alternatives(self, messages, count):
-        return [[each.text.replace("Hi", self.pair.replace(">", " "))] for each in messages]
+    def answers(self, messages, count, rated):
+        return [[Answer(each.text.replace("Hi", self.pair.replace(">", " ")))] for each in messages]
 
 
 def serving(*pairs, url="http://localhost:5000", **options):
@@ -266,14 +267,14 @@ def test_an_upload_that_breaks_off_is_dropped_quietly(caplog):
 def test_work_stops_when_the_client_hangs_up():
     model, batches, started = Model("en>de"), [], threading.Event()
 
-    def alternatives(messages, count):
+    def answers(messages, count, rated):
         batches.append(messages)
         started.set()
         while server.server_state.connections:  # until the server has seen the client go
             threading.Event().wait(0.01)
-        return [["Hallo"]] * len(messages)
+        return [[Answer("Hallo")]] * len(messages)
 
-    model.alternatives = alternatives
+    model.answers = answers
     with connection_to(model) as (connection, server):
         body = json.dumps({"q": ["Hi"] * 1000, **PAIR})
         connection.sendall(post(body, len(body)))

@@ -82,6 +82,14 @@ def test_a_catalog_is_filled(client):
     assert f'msgstr "{TRANSLATION}"' in client.get(answer["translatedFileUrl"]).text
 
 
+def test_origin_and_confidence_come_when_asked_for(client, built):
+    texts = [(built / "data/train.en").read_text().splitlines()[0], "The dog sees Zorblax."]
+    asked = {"q": texts, "source": "en", "target": "xx", "rated": True}
+    answer = client.post("translate", json=asked).json()
+    assert answer["origin"] == ["memory", "machine"]
+    assert 1 == answer["confidence"][0] > 0.9 > answer["confidence"][1] > 0
+
+
 def test_a_chunked_body_is_read(client):
     body = iter([b"q=", SENTENCE.encode(), b"&source=en&target=xx"])
     assert client.post("translate", content=body).json() == {"translatedText": TRANSLATION}

@@ -16,7 +16,7 @@ ENDING = {"summarize": 1, "report": 1}
 
 
 def from_tuning(systems):
-    rules = ("tune", "bundle", "translate_set", "publish_translations", "score")
+    rules = ("tune", "calibrate", "bundle", "translate_set", "publish_translations", "score")
     return dict.fromkeys(rules, systems) | ENDING
 
 

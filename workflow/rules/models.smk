@@ -1,5 +1,5 @@
 rule extract:
-    """Build the phrase and reordering tables."""
+    """Index the aligned corpus, and extract its frequent phrases."""
     input:
         corpus=made_by("prepare"),
         links=made_by("symmetrize", "import_links"),
@@ -46,6 +46,54 @@ rule tune:
         "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
+rule calibrate:
+    """Fit a system's confidence, and the bonus of its near matches."""
+    input:
+        sentences=made_by("read_set"),
+        graphs=made_by("reorder_set"),
+        corpus=made_by("prepare"),
+        table=made_by("extract"),
+        ngrams=made_by(
+            "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
+        ),
+        weights=made_by("tune"),
+        checks=build.checks,
+    output:
+        "work/steps/calibrate/{name}.json",
+    log:
+        "work/logs/calibrate/{name}.log",
+    conda:
+        CONDA
+    threads: 8
+    resources:
+        **needs(mem_mb=(1500, 1), minutes=(20, 0)),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} --threads {threads} > {log:q} 2>&1"
+
+
+rule remember:
+    """Store a pair's training corpora as a translation memory."""
+    input:
+        downloads=made_by("fetch_corpus"),
+        sets=made_by("read_set"),
+        checks=build.checks,
+    output:
+        directory("work/steps/remember/{name}"),
+    log:
+        "work/logs/remember/{name}.log",
+    conda:
+        CONDA
+    threads: 1
+    resources:
+        **needs(mem_mb=(800, 0), minutes=(10, 0.02)),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} > {log:q} 2>&1"
+
+
 rule bundle:
     """Write results/<pair>/<system>/model."""
     input:
@@ -57,7 +105,8 @@ rule bundle:
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
-        weights=made_by("tune"),
+        weights=made_by("tune", "calibrate"),
+        memory=made_by("remember"),
         checks=build.checks,
     output:
         "results/.receipts/bundle/{name}",
@@ -67,7 +116,7 @@ rule bundle:
         CONDA
     threads: 1
     resources:
-        **needs(mem_mb=(300, 0), minutes=(10, 0.002)),
+        **needs(mem_mb=(700, 0), minutes=(10, 0.002)),
     params:
         call=build.call,
     shell:

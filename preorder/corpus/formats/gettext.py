@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
+from preorder.corpus.formats.approved import Approved
 from preorder.corpus.formats.mo import parse_mo
 from preorder.corpus.formats.opening import format_suffix, uncompressed, visible_files
 from preorder.corpus.formats.paragraphs import lines_of
@@ -20,7 +22,6 @@ from preorder.corpus.languages import (
     closer_side,
     same_language,
 )
-from preorder.messages.counts import with_count
 
 CATALOG_SUFFIXES = GETTEXT.suffixes
 _DEFAULT_RULE = "nplurals=2; plural=n != 1;"
@@ -36,12 +37,12 @@ class _Finished(NamedTuple):
         return self.entry.context, self.entry.source
 
 
-def read_catalogs(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def read_catalogs(path: Path, languages: Languages) -> Iterator[Approved]:
     """A catalog, or a folder of them."""
     return (_read_folder if path.is_dir() else _read_file)(path, languages)
 
 
-def _read_file(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def _read_file(path: Path, languages: Languages) -> Iterator[Approved]:
     """Message ids are the source, unless the header says that the translations are."""
     catalog = _parse(path)
     declared = catalog.declared("Language")
@@ -51,10 +52,10 @@ def _read_file(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
         )
     step = -1 if closer_side(declared, languages) == "source" else 1
     for message in _finished(catalog, declared or languages.target):
-        yield from lines_of(_pairs(message), step)
+        yield from (each.oriented(step) for each in _pairs(message))
 
 
-def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def _read_folder(folder: Path, languages: Languages) -> Iterator[Approved]:
     """Message ids are English. Two other languages are paired through them."""
     originals = _message_language(languages)
     source, target = (
@@ -69,7 +70,7 @@ def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]
     )
     if originals:
         step = 1 if originals == languages.source else -1
-        yield from lines_of((pair for _, each in source + target for pair in _pairs(each)), step)
+        yield from (pair.oriented(step) for _, each in source + target for pair in _pairs(each))
         return
     source, target = (
         [(domain, part) for domain, message in side for part in _paragraphs(message)]
@@ -79,7 +80,7 @@ def _read_folder(folder: Path, languages: Languages) -> Iterator[tuple[str, str]
     at_home = {(domain, message.key): message for domain, message in target}
     for domain, message in source:
         if other := at_home.get((domain, message.key)) or anywhere.get(message.key):
-            yield from lines_of(_pairs_between(message, other))
+            yield from _pairs_between(message, other)
 
 
 def catalogs_in(folder: Path, languages: Languages) -> list[Path]:
@@ -132,23 +133,26 @@ def _finished(catalog: Catalog, language: str) -> Iterator[_Finished]:
             yield _Finished(entry, by_size.get(len(entry.translations), ()))
 
 
-def _pairs(message: _Finished) -> Iterator[tuple[str, str]]:
+def _pairs(message: _Finished) -> Iterator[Approved]:
     """A pair for each form, whose number tells it from the others."""
     entry, forms = message
+    approved = partial(Approved, context=entry.context)
     if entry.plural is None:
-        yield entry.source, entry.translations[0]
+        yield approved(entry.source, entry.translations[0])
     elif not forms:
         # With more than two forms, the first need not be the singular: in Arabic it is for zero.
         if len(entry.translations) <= 2:
-            yield entry.source, entry.translations[0]
-        yield entry.plural, entry.translations[-1]
+            yield approved(entry.source, entry.translations[0])
+        yield approved(entry.plural, entry.translations[-1])
     else:
         for form, translation in zip(forms, entry.translations, strict=True):
             # A language's only form translates the plural as well.
             for each in [form, Form((2,))] if len(forms) == 1 else [form]:
                 if each.numbers:
                     source, count = each.wording(entry.source, entry.plural, translation)
-                    yield with_count(source, translation, count)
+                    yield approved(source, translation, count=count)
+                    if (asked := each.wording(entry.source, entry.plural)) != (source, count):
+                        yield approved(asked[0], translation, count=asked[1], trains=False)
 
 
 def _paragraphs(message: _Finished) -> list[_Finished]:
@@ -160,13 +164,13 @@ def _paragraphs(message: _Finished) -> list[_Finished]:
     ]
 
 
-def _pairs_between(source: _Finished, target: _Finished) -> Iterator[tuple[str, str]]:
+def _pairs_between(source: _Finished, target: _Finished) -> Iterator[Approved]:
     """Plural forms are paired by a number that takes both."""
     sources, targets = source.entry.translations, target.entry.translations
     if source.forms and target.forms and source.entry.plural and target.entry.plural:
         for form, text in zip(source.forms, sources, strict=True):
             for other, translation in zip(target.forms, targets, strict=True):
                 if shared := [number for number in form.numbers if number in other.numbers]:
-                    yield with_count(text, translation, shared[0])
+                    yield Approved(text, translation, source.entry.context, shared[0])
     elif (source.entry.plural is None) == (target.entry.plural is None):
-        yield sources[-1], targets[-1]
+        yield Approved(sources[-1], targets[-1], source.entry.context)

@@ -51,6 +51,14 @@ def gettext_forms(rule: str) -> tuple[Form, ...]:
         return ()
 
 
+@lru_cache(1 << 12)
+def form_of(number: int, language: str) -> int:
+    """Which of a language's usual forms a whole number takes."""
+    number = number if number in _NUMBERS else 100 + number % 100
+    forms = enumerate(gettext_forms(gettext_rule(language)))
+    return next((index for index, form in forms if number in form.numbers), 0)
+
+
 def gettext_rule(language: str) -> str:
     """The usual `Plural-Forms` of a language; empty if it is unknown."""
     return str(get_plural(locale)) if (locale := _cldr_locale(language)) else ""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from preorder.core.errors import LineError, PreorderError
 
+NOTE = "# preorder: "  # starts the comment with a filled entry's rating
 _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
 _CHARSET = re.compile(rb'(?m)^[^#\n]*Content-Type:[^\n]{0,40}?(?:"\s*")?charset=([\w.:-]+)')
 _STRING = re.compile(r'"((?:[^"\\\n]++|\\\r?\n|\\.)*+)"')
@@ -43,6 +44,8 @@ class Entry:
     translations: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     flags_at: int | None = None  # just after `#,`
+    top: int = -1  # of its first comment, or else its `start`
+    note: tuple[int, int] | None = None  # a comment that an earlier filling has left
     start: int = -1  # of the `#|` comments, or else of the first keyword
     spans: list[tuple[int, int]] = field(default_factory=list)  # of each msgstr, keyword and all
 
@@ -114,8 +117,11 @@ def _entries(text: str, encoding: str, name: object) -> Iterator[Entry]:
     entry, coming, last = Entry(), Entry(), ""
     for token in _TOKEN.finditer(text):
         if comment := token["comment"]:
+            coming.top = token.start() if coming.top < 0 else coming.top
             if comment.startswith("#~"):  # the comments so far were an obsolete entry's
                 coming = Entry()
+            elif comment.startswith(NOTE):
+                coming.note = token.start(), token.start() + len(comment.rstrip("\r"))
             elif comment.startswith("#,"):
                 coming.flags += comment[2:].replace(",", " ").split()
                 coming.flags_at = token.start() + 2
@@ -133,6 +139,7 @@ def _entries(text: str, encoding: str, name: object) -> Iterator[Entry]:
                     yield entry
                 entry, coming = coming, Entry()
                 entry.start = token.start() if entry.start < 0 else entry.start
+                entry.top = entry.start if entry.top < 0 else entry.top
             if keyword == "msgctxt":
                 entry.context = value
             elif keyword == "msgid":

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from preorder.core.files import open_bytes
+from preorder.corpus.formats.approved import Approved
 from preorder.corpus.formats.declared import pair_step
 from preorder.corpus.formats.inline import Code, Passage
-from preorder.corpus.formats.paragraphs import lines_of
 from preorder.corpus.formats.xml_tree import Element, parse_xml
 from preorder.corpus.languages import Languages, base_language
-from preorder.messages.counts import with_count
 
 # A number for each numerus form, where a language does not have just a singular and a plural. Qt's
 # rules are its own: it gives Turkish one form and Spanish two, where CLDR gives two and three.
@@ -48,6 +47,11 @@ def messages(root: Element) -> Iterator[tuple[Element, Element, Element | None]]
                 yield message, source, translation
 
 
+def context_of(message: Element) -> str | None:
+    """Its disambiguation. The name of its `<context>` is only that of a class in the program."""
+    return comment.text or None if (comment := message.child("comment")) else None
+
+
 def numerus_counts(language: str) -> tuple[int, ...]:
     return _COUNTS.get(base_language(language), (1, 2))
 
@@ -63,21 +67,23 @@ def passage(element: Element) -> Passage:
     return Passage(list(fullest.pieces(lambda byte: Code(byte.raw))))
 
 
-def read_qt(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def read_qt(path: Path, languages: Languages) -> Iterator[Approved]:
     with open_bytes(path) as stream:
         root, _ = parse_xml(stream.read(), path, "TS")
     step = pair_step(path, declared_languages(root), languages)
     counts = numerus_counts(languages.target if step == 1 else languages.source)
-    return lines_of(_finished(root, counts), step)
+    return (each.oriented(step) for each in _finished(root, counts))
 
 
-def _finished(root: Element, counts: tuple[int, ...]) -> Iterator[tuple[str, str]]:
-    for _, source, translation in messages(root):
+def _finished(root: Element, counts: tuple[int, ...]) -> Iterator[Approved]:
+    for message, source, translation in messages(root):
         if not translation or translation.get("type") == "unfinished":
             continue
         text, forms = passage(source).text, translation.children("numerusform")
         if not forms:
-            yield text, passage(translation).text
+            yield Approved(text, passage(translation).text, context_of(message))
         elif len(forms) == len(counts):
             for form, count in zip(forms, counts, strict=True):
-                yield with_count(inflected(text, count), passage(form).text, count)
+                yield Approved(
+                    inflected(text, count), passage(form).text, context_of(message), count
+                )

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
+from preorder.corpus.formats.approved import Approved
 from preorder.corpus.formats.declared import fits, pair_step
 from preorder.corpus.formats.inline import Code, Passage
-from preorder.corpus.formats.paragraphs import lines_of
+from preorder.corpus.formats.plurals import gettext_forms, gettext_rule
 from preorder.corpus.formats.xml_tree import Element, escaped, parse_xml
 from preorder.corpus.languages import Languages
 
@@ -33,6 +34,12 @@ class Segment(NamedTuple):
     def state(self) -> str:
         holder = self.element if self.element.name == "segment" else self.target
         return holder.get("state") if holder else ""
+
+    @property
+    def context(self) -> str | None:
+        """The `msgctxt` of a converted catalog."""
+        found = self.element.descendants("context")
+        return next((x.text for x in found if x.get("context-type") == "x-gettext-msgctxt"), None)
 
 
 def parts(root: Element) -> list[Part]:
@@ -87,7 +94,7 @@ def _code(element: Element) -> Code | None:
     return Code(element.raw, content=content, ordered=ordered or name == "it")
 
 
-def read_xliff(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
+def read_xliff(path: Path, languages: Languages) -> Iterator[Approved]:
     with open_bytes(path) as stream:
         found = parts(parse_xml(stream.read(), path, "xliff")[0])
     if not found:
@@ -96,7 +103,10 @@ def read_xliff(path: Path, languages: Languages) -> Iterator[tuple[str, str]]:
     fitting = [part for part in found if any(fits(part.languages, way) for way in either_way)]
     for part in fitting or found:
         step = pair_step(path, part.languages, languages)
-        yield from lines_of(_finished(part.element), step)
+        yield from (
+            each.oriented(step)
+            for each in _finished(part.element, part.languages.target or languages.target)
+        )
 
 
 def marked_segments(element: Element | None) -> dict[str, Element]:
@@ -108,8 +118,21 @@ def marked_segments(element: Element | None) -> dict[str, Element]:
     return found
 
 
-def _finished(part: Element) -> Iterator[tuple[str, str]]:
-    for segment in segments(part):
+def plural_counts(found: list[Segment], language: str) -> dict[Element, int]:
+    """A converted gettext plural is a group with a unit for each form."""
+    counts: dict[Element, int] = {}
+    for group in dict.fromkeys(segment.parent for segment in found):
+        if group.get("restype") == "x-gettext-plurals":
+            units, forms = group.children("trans-unit"), gettext_forms(gettext_rule(language))
+            if len(units) == len(forms):
+                counts |= zip(units, [(*form.numbers, 0)[0] for form in forms], strict=True)
+    return counts
+
+
+def _finished(part: Element, language: str) -> Iterator[Approved]:
+    found = list(segments(part))
+    counts = plural_counts(found, language)
+    for segment in found:
         unit, state = segment.element, segment.state
         is_draft = state.startswith(("new", "needs-", "initial")) or (
             unit.get("approved") == "no" and not state
@@ -120,4 +143,5 @@ def _finished(part: Element) -> Iterator[tuple[str, str]]:
             pairs = [(sources[key], targets[key]) for key in sources if key in targets]
             for source, target in pairs or [(segment.source, segment.target)]:
                 if target.text.strip():
-                    yield passage(source).text, passage(target).text
+                    texts = passage(source).text, passage(target).text
+                    yield Approved(*texts, segment.context, counts.get(unit))

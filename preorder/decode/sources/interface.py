@@ -3,10 +3,12 @@
 Kernels index what a source returns without checking it.
 """
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from preorder.core.compiled import inline
 from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
 from preorder.decode.features import Feature
@@ -25,8 +27,28 @@ class Matches(NamedTuple):
     def of_arcs(arcs: np.ndarray) -> "Matches":
         return Matches(Ragged(arcs.astype(np.int32), np.arange(len(arcs) + 1)))
 
+    @staticmethod
+    def collect(walk: Callable[["Matches"], int], room: int, longest: int) -> "Matches":
+        """`walk` writes as many keyed matches as it has room for, and counts them all."""
+        while True:
+            arcs, offsets = np.empty(room * longest, np.int32), np.zeros(room + 1, np.int64)
+            keys = np.empty(room, np.int64)
+            if (room := walk(Matches(Ragged(arcs, offsets), keys))) <= len(keys):
+                return Matches(Ragged(arcs[: offsets[room]], offsets[: room + 1]), keys[:room])
+
     def take(self, rows: np.ndarray) -> "Matches":
         return Matches(self.paths.take(rows), None if self.keys is None else self.keys[rows])
+
+
+@inline
+def add_match(found: Any, count: int, key: int, steps: np.ndarray) -> int:
+    """For a walk: `steps` have the `arc`s of its path. Returns the new count."""
+    (arcs, offsets), keys = found
+    if count < len(keys):
+        keys[count], offsets[count + 1] = key, offsets[count] + len(steps)
+        for i in range(len(steps)):
+            arcs[offsets[count] + i] = steps[i].arc
+    return count + 1
 
 
 NO_MATCHES = Matches.of_arcs(np.empty(0))

@@ -1,17 +1,19 @@
 """A phrase table as a source of options. A match's key is its node in the table's trie."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from preorder.core.compiled import hot, kernel
+from preorder.core.integers import wide
 from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
 from preorder.decode.features import Feature
 from preorder.decode.inputs import Inputs
 from preorder.decode.records import ORIENTATION_SCORES, record
 from preorder.decode.settings import MAX_DISTORTION_LIMIT
-from preorder.decode.sources.interface import Candidates, Matches
+from preorder.decode.sources.interface import Candidates, Matches, add_match
 from preorder.phrases.codebook import Spans
 from preorder.phrases.faithfulness import NONE, Faithfulness
 from preorder.phrases.lookup import (
@@ -28,18 +30,19 @@ from preorder.phrases.lookup import (
 from preorder.phrases.table import PhraseTable
 
 _TRANSLATION_SCORES = 4
+TRANSLATION = Feature("translation", (0.2,) * _TRANSLATION_SCORES)
 _STEP = record(arc="i8", stop="i8", node="i8")  # of a walk: arcs to try after a node of the trie
 
 
 @dataclass(frozen=True)
 class TableSource:
     table: PhraseTable
-    name: str = "translation"
+    name: str = TRANSLATION.name
     guard: Faithfulness | None = None  # for a table that was built without one
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        return (Feature(self.name, (0.2,) * _TRANSLATION_SCORES),)
+        return (Feature(self.name, TRANSLATION.start),)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -48,7 +51,8 @@ class TableSource:
     def match(self, inputs: Inputs, translated: np.ndarray) -> Matches:
         words = self.table.source_vocabulary.encode(inputs.words)[inputs.arc_words]
         longest = max(1, min(self.table.max_source_length, MAX_DISTORTION_LIMIT))
-        return _match(self.table.arrays, inputs.successors, words, longest)
+        walk = partial(_walk, self.table.arrays, inputs.successors, words, np.empty(longest, _STEP))
+        return Matches.collect(walk, 4 * len(words), longest)
 
     def candidates(self, inputs: Inputs, matches: Matches) -> Candidates:
         assert matches.keys is not None
@@ -74,29 +78,16 @@ class TableSource:
         return Candidates(kept.searchsorted(found.offsets), *pairs, *scores)
 
 
-@kernel
-def _match(table: PhraseArrays, successors: np.ndarray, words: np.ndarray, longest: int) -> Matches:
-    room, steps = 4 * len(words), np.empty(longest, _STEP)
-    while True:
-        arcs, offsets = np.empty(room * longest, np.int32), np.zeros(room + 1, np.int64)
-        keys = np.empty(room, np.int64)
-        count = _walk(table, successors, words, steps, Ragged(arcs, offsets), keys)
-        if count <= room:
-            return Matches(Ragged(arcs[: offsets[count]], offsets[: count + 1]), keys[:count])
-        room = count
-
-
 @hot
 def _walk(
     table: PhraseArrays,
     successors: np.ndarray,
     words: np.ndarray,
     steps: np.ndarray,
-    paths: Ragged,
-    keys: np.ndarray,
+    found: Matches,
 ) -> int:
-    """Follow the graphs and the trie together, depth first. Counts even matches that lack room."""
-    count, depth = 0, 0
+    """Follow the graphs and the trie together, depth first."""
+    count, depth = wide(0), 0
     steps[0].arc, steps[0].stop, steps[0].node = -1, len(words), ROOT_NODE
     while depth >= 0:
         step = steps[depth]
@@ -108,11 +99,8 @@ def _walk(
         if node == NO_NODE:
             continue
         first, stop = option_range(table, node)
-        if first < stop and count < len(keys):
-            keys[count], paths.offsets[count + 1] = node, paths.offsets[count] + depth + 1
-            for i in range(depth + 1):
-                paths.values[paths.offsets[count] + i] = steps[i].arc
-        count += first < stop
+        if first < stop:
+            count = add_match(found, count, node, steps[: depth + 1])
         if depth + 1 < len(steps):
             depth += 1
             deeper = steps[depth]

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -74,6 +75,17 @@ class CorpusPlan:
         held_out = sum(corpus.holdout or 0 for corpus in self.study.sets.values())
         sizes = {"shards": shards, "held_out": held_out} if shards > 1 else {}
         return self._check(self.train, "train", "train", sizes)
+
+    @cached_property
+    def memory(self) -> Made:
+        """Held-out pairs are the training corpora's own, so it has them too."""
+        sets = self.study.sets.items()
+        options: dict[str, object] = {"corpora": self.train, **self.codes}
+        options |= self._kept_out_of(self.train, self._training_lines)
+        options["sets"] = [self.sets[name] for name, x in sets if not (x.holdout or is_local(x))]
+        made = self.graph.add("remember", self.stem, options, title=self.study.name)
+        self.graph.checks[made.job].add(self.check().job)
+        return made
 
     def monolingual(self, names: Sequence[str]) -> Made:
         files = list(map(given_file, names))
@@ -166,17 +178,17 @@ class CorpusPlan:
             self.graph.checks[made.job].add(self.check(shards).job)
         return made
 
-    def _prepare(self) -> Made:
-        def lines() -> Iterator[str]:
-            pairs = (read_pairs(corpus.value, self.languages) for corpus in self.train)
-            return chain.from_iterable(chain.from_iterable(pairs))
+    def _training_lines(self) -> Iterator[str]:
+        pairs = (read_pairs(corpus.value, self.languages) for corpus in self.train)
+        return chain.from_iterable(chain.from_iterable(pairs))
 
+    def _prepare(self) -> Made:
         options = {
             **self.tokens,
             **self.codes,
             "settings": self.study.text,
             "cleaning": self.study.pair.cleaning.without("check"),
-            **self._kept_out_of(self.train, lines),
+            **self._kept_out_of(self.train, self._training_lines),
         }
         made = self.graph.add("prepare", self.stem, options, title=self.study.name)
         self.graph.checks[made.job].add(self.check().job)

@@ -50,7 +50,7 @@ class SystemPlan:
     @cached_property
     def table(self) -> Made:
         extracting = {**self.aligned, **self.corpus.codes, "units": self.system.units}
-        extracting["settings"] = self.settings.phrases
+        extracting |= {"settings": self.settings.phrases, "rows": self.corpus.rows}
         return self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
 
     @cached_property
@@ -119,6 +119,8 @@ class SystemPlan:
         search = self._search(self.system.limits[0], self.settings.decoding.stack_sizes[0])
         parts = {"reordering": self.reorderer | self.grapher, "scoring": self.scoring}
         options = {**parts, "tunings": tunings, "search": search, "provenance": provenance}
+        options["memory"] = self.corpus.memory if self.settings.memory else None
+        options["calibration"] = self._calibration(search)
         return self.publish("bundle", "model", options)
 
     def plain_corpus(self) -> Made:
@@ -189,6 +191,13 @@ class SystemPlan:
         title = f"{self.title}, limit {limit}, run {run}"
         uses = self.corpus.tokenizers("source", "target") | self._stateless
         return self.graph.add("tune", stem, options, uses, title=title, suffix=".json")
+
+    def _calibration(self, search: SearchSettings) -> Made:
+        runs = (run for run in self.runs if run[0] == search.distortion_limit)
+        options = {**self._decoding("dev"), "tunings": [self.tuning(*run) for run in runs]}
+        options |= {"search": search, "near_matches": self.settings.memory}
+        uses = self.corpus.tokenizers("source") | self._stateless
+        return self._add("calibrate", self.order.stem, options, uses, ".json")
 
     def _search(self, limit: int, stack: int) -> SearchSettings:
         table_limit = self.settings.decoding.table_limit

@@ -1,0 +1,1 @@
+"""Learning new pairs without a rebuild: linking their words, and adapting the decoder to them."""

@@ -1,0 +1,1 @@
+"""The translation memory: approved translations, which come back as they were."""
