@@ -12,7 +12,6 @@ from preorder.core.settings import BLOCK_WORDS, Settings
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
 from preorder.decode.settings import (
     BUILT_IN_FEATURES,
-    CORPUS_FEATURE,
     FEATURE_NAME,
     PENALTIES,
     DistortionLimit,
@@ -150,7 +149,7 @@ def _further_models(value: Any) -> Any:
             raise ValueError(
                 f"rename {name!r}: start with a-z, and go on with a-z, 0-9, `-` or `_`"
             )
-        if name in (*BUILT_IN_FEATURES, *STATELESS) or re.fullmatch(CORPUS_FEATURE, name):
+        if name in (*BUILT_IN_FEATURES, *STATELESS):
             raise ValueError(f"another feature is named `{name}`: rename it")
     return {name: entry for name, entry in value.items() if entry is not False}
 

@@ -10,12 +10,10 @@ from preorder.core.links import links_from_rows
 from preorder.core.text import Text
 from preorder.corpus.languages import Languages
 from preorder.decode.decoder import Decoder
-from preorder.decode.features import Feature
 from preorder.decode.inputs import Inputs
-from preorder.decode.sources.indexed import IndexSource, is_of_corpus, places_of
+from preorder.decode.sources.indexed import IndexSource, places_of
 from preorder.decode.sources.interface import Candidates, Matches, OptionSource
 from preorder.decode.sources.near import NearSource, near_weights
-from preorder.decode.sources.table import TRANSLATION
 from preorder.decode.streams import WordNgrams
 from preorder.learn.familiarity import commonness, phrase_counts
 from preorder.learn.ngrams import corrections
@@ -26,7 +24,6 @@ from preorder.phrases.index import PhraseIndex
 from preorder.phrases.settings import PhraseSettings
 from preorder.phrases.spelling import Phrases
 
-LEARNT = Feature("learnt", (0.0,))  # counts their phrases
 _LEARNT_NGRAMS = "learnt_language_model"
 
 _OLD_COUNT_POWER = 0.5  # against a learnt phrase's count, the corpus's is raised to this
@@ -43,10 +40,6 @@ class _LearntSource(IndexSource):
 
     old: Phrases
 
-    @property
-    def features(self) -> tuple[Feature, ...]:
-        return TRANSLATION, LEARNT
-
     def candidates(self, inputs: Inputs, matches: Matches) -> Candidates:
         found, (paths, keys) = super().candidates(inputs, matches), matches
         assert keys is not None
@@ -54,9 +47,8 @@ class _LearntSource(IndexSource):
         phrases = paths.with_values(words.sentences.values[inputs.arc_words[paths.values]])
         old = phrase_counts(self.old, Text(phrases, words.vocabulary)) ** _OLD_COUNT_POWER
         counts, new = np.diff(found.offsets), places_of(keys)
-        values = np.column_stack([found.values, np.ones(len(found.values), np.float32)])
-        values[:, 0:3:2] += np.log(new / (new + old)).repeat(counts)[:, None]
-        return found._replace(values=values)
+        found.values[:, 0:3:2] += np.log(new / (new + old)).repeat(counts)[:, None]
+        return found
 
 
 def adapt(
@@ -77,11 +69,8 @@ def adapt(
     ngrams = WordNgrams(_LEARNT_NGRAMS, corrections(target, model.lm))
 
     weights = model.features.named(decoder.weights)
-    corpora = (own[-1] for name, own in weights.items() if is_of_corpus(name))
-    weights = (near_weights(weights, near_bonus) if near_bonus else weights) | {
-        LEARNT.name: [max(corpora, default=0.0)],  # as the best corpus's pairs have
-        _LEARNT_NGRAMS: weights["language_model"],
-    }
+    weights = near_weights(weights, near_bonus) if near_bonus else weights
+    weights[_LEARNT_NGRAMS] = weights["language_model"]
     telling = zip(source.vocabulary.words, commonness(model.table, source.vocabulary), strict=True)
     words = (word for word, common in telling if common < 1 and not is_mask(word))
     return Adapted(

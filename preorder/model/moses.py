@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from preorder.core import storage
 from preorder.core.errors import PreorderError
 from preorder.core.escaping import escape, unescape
@@ -14,7 +12,6 @@ from preorder.core.text import Vocabulary
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.features import Weights
 from preorder.decode.settings import PENALTIES, SearchSettings
-from preorder.decode.sources.indexed import is_of_corpus
 from preorder.lm.arpa import arpa_lines, check_format, read_arpa
 from preorder.lm.model import MARKERS, LanguageModel
 from preorder.lm.model import escape as escape_marker
@@ -66,7 +63,7 @@ def import_model(ini: Path, output: Path) -> None:
 def export_model(model: Path, output: Path) -> None:
     stored = folder.ModelFolder.open(model)
     loaded, search = load_log_linear(stored.scoring), stored.description.search
-    unknown = _unknown_to_moses(name for name in loaded.features.names if not is_of_corpus(name))
+    unknown = _unknown_to_moses(loaded.features.names)
     if unknown or loaded.table.units == "tuples":
         what = f"the features {', '.join(unknown)}" if unknown else "tuples for phrases"
         raise PreorderError(
@@ -74,12 +71,9 @@ def export_model(model: Path, output: Path) -> None:
             "export a system without them, such as `baseline` or `neural`"
         )
     weights = stored.weights(loaded.features, search.distortion_limit)
-    by_corpus = [
-        weight for name in [*weights] if is_of_corpus(name) for weight in weights.pop(name)
-    ]
     with storage.new_folder(output, "Moses model") as files:
         table, lm = (
-            as_table(loaded.table, files, _folded(weights["translation"], by_corpus)),
+            as_table(loaded.table, files),
             loaded.lm,
         )
         write_lines(files / "phrase-table.gz", phrase_table_lines(table))
@@ -87,13 +81,6 @@ def export_model(model: Path, output: Path) -> None:
             write_lines(files / "reordering-table.gz", reordering_table_lines(table))
         write_lines(files / "lm.arpa.gz", escaped_arpa_lines(lm))
         write_lines(files / "moses.ini", ini_lines(table, lm, weights, search))
-
-
-def _folded(weights: list[float], by_corpus: list[float]) -> np.ndarray:
-    """Moses's table has four scores, so the weighted values by corpus go into the weightiest."""
-    matrix, column = np.eye(len(weights) + len(by_corpus), len(weights)), np.abs(weights).argmax()
-    matrix[len(weights) :, column] = np.divide(by_corpus, weights[column] or 1)
-    return matrix
 
 
 def escaped_arpa_lines(lm: LanguageModel) -> Iterator[str]:

@@ -17,12 +17,12 @@ from preorder.corpus.languages import Languages
 from preorder.messages.masks import ALL_MASKS
 from preorder.phrases.aligned import AlignedCorpus
 from preorder.phrases.cells import Corpus, Packer
+from preorder.phrases.corpora import Corpora
 from preorder.phrases.essential_words import Equivalents, inherit_words, learn_numbers, learn_words
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.fallback import Fallback
 from preorder.phrases.index import PhraseIndex
 from preorder.phrases.lexicon import Lexicon, estimate_lexicon
-from preorder.phrases.scoring import Options
 from preorder.phrases.settings import PhraseSettings, Units
 from preorder.phrases.stored import Stored, phrase_keys
 from preorder.phrases.suffixes import Block, blocks_of, places_by_word
@@ -36,7 +36,7 @@ class Packed(NamedTuple):
     """A corpus that no longer needs its texts and links."""
 
     corpus: Corpus
-    corpus_stops: np.ndarray
+    corpora: Corpora
     vocabularies: tuple[Vocabulary, Vocabulary]
     lexicon: Lexicon
     guard: Faithfulness | None
@@ -59,18 +59,19 @@ class Builder:
         target: Text,
         links: Ragged,
         languages: Languages | None = None,
-        corpus_sizes: Sequence[int] = (),
+        corpora: Corpora | None = None,
         known: Faithfulness | None = None,
     ) -> Packed:
         """With `languages`, only faithful pairs will be offered. Without, all that Moses has.
 
-        `corpus_sizes` cuts the sentences into corpora that get features of their own. `known`
+        `corpora` cuts the rows into parts with weights of their own. `known`
         is a larger corpus's guard, which then tells what words may be lost.
         """
         aligned = AlignedCorpus(source.sentences, target.sentences, links)
         aligned.check()
         vocabularies, guard, equivalents = (source.vocabulary, target.vocabulary), None, None
-        lexicon = estimate_lexicon(aligned, self.threads)
+        corpora = corpora or Corpora.alike([len(source)])
+        lexicon = estimate_lexicon(aligned, corpora, self.threads)
         if languages:
             guard = Faithfulness(*vocabularies, languages)
             learn_numbers(guard, aligned, lexicon)
@@ -88,10 +89,10 @@ class Builder:
         packer = Packer(max(map(len, vocabularies)), lexicon.highest_cost, self.scratch)
         parts = self._map("packing the corpus", complete, aligned.chunks())
         starts = np.concatenate([packer.add(*part) for part in parts])
-        corpus, rows = packer.finish(), np.cumsum(corpus_sizes or [len(source)])
+        corpus = packer.finish()
         release(*equivalents or ())
-        stops = np.append(starts, len(corpus.cells))[rows]
-        return Packed(corpus, stops, vocabularies, lexicon, guard, equivalents)
+        corpora = corpora._replace(stops=np.append(starts, len(corpus.cells))[corpora.stops])
+        return Packed(corpus, corpora, vocabularies, lexicon, guard, equivalents)
 
     def index(self, packed: Packed) -> PhraseIndex:
         settings, nothing = self.settings, np.zeros(1, np.int64)
@@ -101,7 +102,7 @@ class Builder:
         index = PhraseIndex(
             packed.corpus,
             places_by_word(packed.corpus, SOURCE, len(source), self.scratch),
-            packed.corpus_stops,
+            packed.corpora,
             (_masks(source), _masks(target)),
             TargetCounts(nothing, nothing),
             nothing,
@@ -127,7 +128,7 @@ class Builder:
 
         def count(words: range) -> Counted:
             block = Block.sort(corpus, places, words, extraction.max_length)
-            counted = count_targets(corpus, extraction, block)
+            counted = count_targets(corpus, index.corpora, extraction, block)
             release(places.values)
             return counted
 
@@ -149,7 +150,7 @@ def _masks(vocabulary: Vocabulary) -> np.ndarray:
     return np.fromiter((numbers.get(word, 0) for word in vocabulary.words), np.uint8)
 
 
-def _frequent(index: PhraseIndex, fallback: Fallback, words: range) -> tuple[np.ndarray, Options]:
+def _frequent(index: PhraseIndex, fallback: Fallback, words: range) -> tuple[np.ndarray, Ragged]:
     """Sort these words' places, and extract what is to be stored of the phrases that they begin."""
     corpus, settings, least = index.corpus, index.settings, index.settings.precomputed_from
     block = Block.sort(corpus, index.suffixes, words, settings.max_length)
@@ -157,16 +158,15 @@ def _frequent(index: PhraseIndex, fallback: Fallback, words: range) -> tuple[np.
     phrases = np.concatenate([block.phrases(corpus, n, least if n > 1 else 1) for n in lengths])
     found = index.extract(phrases)
     release(index.suffixes.values)
-    lacks = (phrases["length"] == 1) & (found.records.lengths == 0)
+    lacks = (phrases["length"] == 1) & (found.lengths == 0)
     lacking = index.suffixes.offsets.searchsorted(phrases["first"][lacks], "right") - 1
     others = index.score(fallback.pairs(index, lacking))
 
     rows = np.arange(len(phrases))
     rows[lacks] = len(phrases) + np.arange(len(lacking))
-    records = Ragged.concatenate([found.records, others.records])
+    records = Ragged.concatenate([found, others])
     is_kept = phrases["stop"] - phrases["first"] >= least
-    is_kept[lacks] |= others.records.lengths > 0
+    is_kept[lacks] |= others.lengths > 0
     keys = phrase_keys(phrases[is_kept])
     rows = rows[is_kept][keys.argsort()]
-    by_corpus = records.with_values(np.concatenate([found.by_corpus, others.by_corpus]))
-    return np.sort(keys), Options(records.take(rows), by_corpus.take(rows).values)
+    return np.sort(keys), records.take(rows)

@@ -21,6 +21,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.scratch import RecordFile
 from preorder.core.storage import read_only_view
 from preorder.phrases.aligned import AlignedCorpus
+from preorder.phrases.corpora import Corpora
 
 MAX_SENTENCE = 250  # words; positions are bytes
 NOWHERE = 255  # the target of a word that nothing supports
@@ -154,6 +155,14 @@ def side_start(corpus: Corpus, place: int) -> int:
     while word_at(corpus, place - 1) != end_word(corpus):
         place -= 1
     return place
+
+
+@inline
+def corpus_of(corpora: Corpora, place: int) -> int:
+    number = 0
+    while corpora.stops[number] <= place:
+        number += 1
+    return number
 
 
 @inline

@@ -14,6 +14,7 @@ from preorder.phrases.cells import (
     Corpus,
     Sentence,
     Sheet,
+    corpus_of,
     lexical_weight,
     new_sheet,
     prefetch_pair,
@@ -21,6 +22,7 @@ from preorder.phrases.cells import (
     unpack,
     word_at,
 )
+from preorder.phrases.corpora import Corpora
 from preorder.phrases.extraction import (
     LINK_STRIDE,
     MOST_WIDENINGS,
@@ -52,11 +54,14 @@ PAIR = np.dtype(
         ("source_start", "i4"),
         ("target_start", "i4"),
         ("seen", "i4"),  # in the sample
-        ("target_count", "i4"),
-        ("target_partners", "i4"),  # distinct source phrases seen with the target phrase
+        ("weight", "f4"),  # its count in all, at its corpora's weights
+        ("heaviest", "f4"),  # of those corpora
+        ("mean_weight", "f4"),
+        ("target_weight", "f4"),  # of all the pairs of its target phrase
+        ("target_partners", "f4"),  # distinct source phrases seen with the target phrase
         ("inverse_lexical", "f4"),
         ("direct_lexical", "f4"),
-        ("orientations", f"{2 * ORIENTATIONS}u2"),  # how often each was seen
+        ("orientations", f"{2 * ORIENTATIONS}f4"),  # as seen, at their corpora's weights
         ("source_length", "u1"),
         ("target_length", "u1"),
         ("verdict", "u1"),
@@ -78,7 +83,6 @@ _OCCURRENCE = np.dtype(
 )
 _SAMPLED = np.dtype([("place", "i4"), ("corpus", "i4"), ("weight", "f4")], align=True)
 _FREE = -1
-_MOST_SEEN = 0xFFFF
 
 # The place of each set of positions, as a bit mask, among all such sets as sorted lists.
 _SET_RANKS = np.argsort(
@@ -93,16 +97,11 @@ class Indexed(NamedTuple):
 
     corpus: Corpus
     suffixes: Ragged  # the source's places, sorted, in a row for each first word
-    corpus_stops: np.ndarray  # the cell where each of the training corpora stops
+    corpora: Corpora
     extraction: Extraction
     reordering: int
     targets: TargetCounts
     rules: Rules  # without words, if every pair is allowed
-
-
-class Tally(NamedTuple):
-    pairs: Ragged  # PAIR, a row for each phrase
-    counts: np.ndarray  # float32 [pair, corpus]
 
 
 class _Work(NamedTuple):
@@ -113,11 +112,12 @@ class _Work(NamedTuple):
     words: np.ndarray  # room for one pair's
 
 
-def count_pairs(index: Indexed, phrases: np.ndarray) -> Tally:
-    corpora, offsets = len(index.corpus_stops), np.zeros(len(phrases) + 1, np.int64)
+def count_pairs(index: Indexed, phrases: np.ndarray) -> Ragged:
+    """A row of `PAIR` for each phrase."""
+    corpora, offsets = len(index.corpora.stops), np.zeros(len(phrases) + 1, np.int64)
     sizes = np.minimum(phrases["stop"] - phrases["first"], SAMPLE * corpora)
     samples = Ragged(np.empty(sizes.sum(), _SAMPLED), offsets.copy())
-    _sample(index.suffixes.values, index.corpus_stops, phrases, samples, np.empty((2, corpora)))
+    _sample(index.suffixes.values, index.corpora, phrases, samples, np.empty((2, corpora)))
     most = MOST_WIDENINGS * int(sizes.max(initial=1))
     work = _Work(
         new_sheet(),
@@ -126,29 +126,28 @@ def count_pairs(index: Indexed, phrases: np.ndarray) -> Tally:
         np.empty((2, most), np.int32),
         np.empty((2, LINK_STRIDE), np.int32),
     )
-    room, done = most + 4 * len(samples.values), 0
-    pairs, counts = np.empty(room, PAIR), np.empty((room, corpora), np.float32)
-    while True:
-        done = _count(index, phrases, samples, work, Tally(Ragged(pairs, offsets), counts), done)
-        if done == len(phrases):
-            return Tally(Ragged(pairs[: offsets[-1]], offsets), counts[: offsets[-1]])
-        pairs, counts = np.concatenate([pairs, pairs]), np.concatenate([counts, counts])
+    pairs, done = np.empty(most + 4 * len(samples.values), PAIR), 0
+    while (done := _count(index, phrases, samples, work, Ragged(pairs, offsets), done)) < len(
+        phrases
+    ):
+        pairs = np.concatenate([pairs, pairs])
+    return Ragged(pairs[: offsets[-1]], offsets)
 
 
 @hot
 def _sample(
-    suffixes: np.ndarray, stops: np.ndarray, phrases: np.ndarray, samples: Ragged, room: np.ndarray
+    suffixes: np.ndarray, corpora: Corpora, phrases: np.ndarray, samples: Ragged, room: np.ndarray
 ) -> None:
     """Evenly spaced places from each corpus, so that a large one does not hide a small one."""
     totals, passed, size = room[0], room[1], 0
     for number in range(len(phrases)):
         places = suffixes[phrases[number].first : phrases[number].stop]
-        for corpus in range(len(stops)):
+        for corpus in range(len(totals)):
             totals[corpus] = passed[corpus] = 0
         for place in places:
-            totals[_corpus_of(stops, place)] += 1
+            totals[corpus_of(corpora, place)] += 1
         for place in places:
-            corpus = _corpus_of(stops, place)
+            corpus = corpus_of(corpora, place)
             wanted = min(totals[corpus], SAMPLE)
             passed[corpus] += wanted
             if passed[corpus] >= totals[corpus]:
@@ -158,27 +157,19 @@ def _sample(
         samples.offsets[number + 1] = size
 
 
-@inline
-def _corpus_of(stops: np.ndarray, place: int) -> int:
-    corpus = 0
-    while stops[corpus] <= place:
-        corpus += 1
-    return corpus
-
-
 @hot
 def _count(
-    index: Indexed, phrases: np.ndarray, samples: Ragged, work: _Work, tally: Tally, done: int
+    index: Indexed, phrases: np.ndarray, samples: Ragged, work: _Work, pairs: Ragged, done: int
 ) -> int:
     """Go on from the phrases that are done, while there is room. Returns how many are done then."""
-    pairs, last = tally.pairs, samples.offsets[-1] - 1
+    last = samples.offsets[-1] - 1
     while done < len(phrases) and pairs.offsets[done] + len(work.occurrences) <= len(pairs.values):
         found, length = wide(0), wide(phrases[done].length)
         for i in range(samples.offsets[done], samples.offsets[done + 1]):
             prefetch_pair(index.corpus, wide(samples.values[min(i + 3, last)].place))
             found = _extract(index, samples.values[i], length, work, found)
         first = pairs.offsets[done]
-        count = _merge(work, found, pairs.values[first:], tally.counts[first:])
+        count = _merge(index, work, found, pairs.values[first:])
         for number in range(count):
             _describe(index, work, number, length, pairs.values[first + number])
         pairs.offsets[done + 1], done = first + count, done + 1
@@ -239,12 +230,12 @@ def _locate(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, new: np.
         first, last = sentence.source_length, -1
         for at in sheet.positions[box.target_first : box.target_last + 1]:
             first, last = min(first, at.first_source), max(last, at.last_source)
-    tight, no_keys = Box(first, last, box.target_first, box.target_last), index.corpus_stops[:0]
+    tight, no_keys = Box(first, last, box.target_first, box.target_last), index.corpora.stops[:0]
     new.rivals = source_keys(index.corpus, index.extraction, sheet, sentence, tight, no_keys)
 
 
 @inline
-def _merge(work: _Work, found: int, pairs: np.ndarray, counts: np.ndarray) -> int:
+def _merge(index: Indexed, work: _Work, found: int, pairs: np.ndarray) -> int:
     """Count the occurrences by pair, and choose each one's links. Returns the number of pairs."""
     size, count, occurrences = 2, 0, work.occurrences
     while size < 2 * found:
@@ -256,15 +247,15 @@ def _merge(work: _Work, found: int, pairs: np.ndarray, counts: np.ndarray) -> in
         first = _first_like(occurrences, work.slots[0, :size], number, False)
         if first == number:
             new.pair, count = count, count + 1
-            _clear(pairs[new.pair], counts[new.pair])
+            _clear(pairs[new.pair])
             work.usual[0, new.pair] = work.usual[1, new.pair] = number
         new.pair, new.alike = occurrences[first].pair, 0
-        pair = pairs[new.pair]
-        counts[new.pair, new.corpus] += new.weight
-        if pair.seen < _MOST_SEEN:
-            pair.seen += 1
-            pair.orientations[new.backward] += 1
-            pair.orientations[ORIENTATIONS + new.forward] += 1
+        pair, weight = pairs[new.pair], index.corpora.weights[new.corpus]
+        pair.seen, pair.heaviest = pair.seen + 1, max(pair.heaviest, weight)
+        pair.weight += weight * new.weight
+        pair.mean_weight += (weight - pair.mean_weight) / pair.seen
+        pair.orientations[new.backward] += weight
+        pair.orientations[ORIENTATIONS + new.forward] += weight
         variant = _first_like(occurrences, work.slots[1, :size], number, True)
         occurrences[variant].alike += 1
         _prefer(occurrences, variant, LINK_STRIDE, 1, work.usual[0])
@@ -273,12 +264,10 @@ def _merge(work: _Work, found: int, pairs: np.ndarray, counts: np.ndarray) -> in
 
 
 @inline
-def _clear(pair: np.record, counts: np.ndarray) -> None:
-    pair.seen = 0
+def _clear(pair: np.record) -> None:
+    pair.seen = pair.weight = pair.heaviest = pair.mean_weight = 0
     for k in range(2 * ORIENTATIONS):
         pair.orientations[k] = 0
-    for corpus in range(len(counts)):
-        counts[corpus] = 0
 
 
 @inline
@@ -341,5 +330,6 @@ def _describe(index: Indexed, work: _Work, number: int, length: int, pair: np.re
         pair.inverse_lexical = lexical_weight(corpus, inverse.source_start, length)
         pair.direct_lexical = lexical_weight(corpus, direct.target_start, direct.target_length)
         row, rows = find_row(index.targets, direct.key), index.targets.rows
-        pair.target_count = rows[row, 0] if row else direct.rivals
+        own_weight = direct.rivals * index.corpora.weights[direct.corpus]
+        pair.target_weight = rows[row, 0] if row else own_weight
         pair.target_partners = rows[row, 1] if row else direct.rivals

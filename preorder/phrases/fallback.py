@@ -4,7 +4,7 @@ import numpy as np
 
 from preorder.core.ragged import Ragged
 from preorder.phrases.codebook import Spans
-from preorder.phrases.counting import PAIR, Tally
+from preorder.phrases.counting import PAIR
 from preorder.phrases.essential_words import Equivalents
 from preorder.phrases.faithfulness import FIRM_COUNT, KEEP
 from preorder.phrases.index import PhraseIndex
@@ -20,7 +20,7 @@ class Fallback:
         sources, targets = lexicon.words()
         self._partners = np.bincount(targets[(sources != NULL) & (targets != NULL)])
 
-    def pairs(self, index: PhraseIndex, words: np.ndarray) -> Tally:
+    def pairs(self, index: PhraseIndex, words: np.ndarray) -> Ragged:
         """A row for each word, of its likeliest partners.
 
         Counts of links stand in for counts of phrases, and no orientation has been seen.
@@ -32,13 +32,12 @@ class Fallback:
         pairs["target_start"] = self._places[targets]
         pairs["source_length"] = pairs["target_length"] = pairs["links"] = 1
         pairs["seen"], pairs["verdict"] = counts, KEEP
-        pairs["target_count"] = lexicon.target_totals[targets]
+        pairs["target_weight"] = lexicon.target_totals[targets]
         pairs["target_partners"] = self._partners[targets]
         pairs["inverse_lexical"], pairs["direct_lexical"] = np.log(lexicon.probabilities(entries))
-        by_corpus = np.zeros((len(pairs), len(index.corpus_stops)), np.float32)
-        corpora = index.corpus_stops.searchsorted(pairs["source_start"], "right")
-        by_corpus[np.arange(len(pairs)), corpora] = counts
-        return Tally(Ragged(pairs, rows.searchsorted(np.arange(len(words) + 1))), by_corpus)
+        pairs["weight"] = lexicon.weights[entries]
+        pairs["mean_weight"] = pairs["heaviest"] = pairs["weight"] / counts
+        return Ragged(pairs, rows.searchsorted(np.arange(len(words) + 1)))
 
     def _entries(self, index: PhraseIndex, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each entry that is kept, the row of its word and its number."""

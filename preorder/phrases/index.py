@@ -18,11 +18,12 @@ from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
 from preorder.corpus.languages import Languages
 from preorder.phrases.cells import Corpus
-from preorder.phrases.counting import Indexed, Tally, count_pairs
+from preorder.phrases.corpora import Corpora
+from preorder.phrases.counting import Indexed, count_pairs
 from preorder.phrases.extraction import Extraction
 from preorder.phrases.faithfulness import ASK, FIRM_COUNT, WORD, Faithfulness, Rules
 from preorder.phrases.orientation import REORDERINGS
-from preorder.phrases.scoring import Options, Scoring, score_pairs
+from preorder.phrases.scoring import Scoring, score_pairs
 from preorder.phrases.settings import PhraseSettings, Reordering, Units
 from preorder.phrases.stored import Stored
 from preorder.phrases.suffixes import PHRASE, extend
@@ -35,7 +36,7 @@ KIND = storage.Kind("phrase index")
 class PhraseIndex:
     corpus: Corpus
     suffixes: Ragged
-    corpus_stops: np.ndarray
+    corpora: Corpora
     masks: tuple[np.ndarray, np.ndarray]
     targets: TargetCounts
     count_of_counts: np.ndarray
@@ -64,17 +65,18 @@ class PhraseIndex:
 
     def translates(self, phrases: Ragged) -> np.ndarray:
         """Whether it has an option for each row of source ids."""
-        return self.options(self.find(phrases)).records.lengths > 0
+        return self.options(self.find(phrases)).lengths > 0
 
-    def options(self, phrases: np.ndarray) -> Options:
+    def options(self, phrases: np.ndarray) -> Ragged:
+        """A row of `OPTION` for each phrase."""
         rows = self.stored.rows(phrases)
         return self.stored.among(rows, self.extract(phrases[rows < 0]))
 
-    def extract(self, phrases: np.ndarray) -> Options:
+    def extract(self, phrases: np.ndarray) -> Ragged:
         return self.score(count_pairs(self.arrays, phrases))
 
-    def score(self, tally: Tally) -> Options:
-        pairs = tally.pairs.values
+    def score(self, rows: Ragged) -> Ragged:
+        pairs = rows.values
         if self.guard:
             for row in np.flatnonzero(pairs["verdict"] == ASK).tolist():
                 pair = pairs[row]
@@ -82,7 +84,7 @@ class PhraseIndex:
                 target = self.words(pair["target_start"], pair["target_length"])
                 is_firm = pair["seen"] >= FIRM_COUNT
                 pair["verdict"] = self.guard.same_quantities(source, target, is_firm)
-        return score_pairs(tally, self._scoring)
+        return score_pairs(rows, self._scoring)
 
     def words(self, start: int, length: int) -> np.ndarray:
         return self.corpus.cells[start:][:length] & (1 << self.corpus.word_bits) - 1
@@ -94,7 +96,7 @@ class PhraseIndex:
         return Indexed(
             self.corpus,
             Ragged(*map(view, self.suffixes)),
-            self.corpus_stops.astype(np.int64),
+            self.corpora,
             self.extraction,
             REORDERINGS[self.reordering],
             TargetCounts(*map(view, self.targets)),
@@ -114,7 +116,6 @@ class PhraseIndex:
         arrays = {
             "cells": self.corpus.cells,
             **self.suffixes.to_arrays("suffixes"),
-            "corpus_stops": self.corpus_stops,
             "source_masks": self.masks[0],
             "target_masks": self.masks[1],
             "target_slots": self.targets.slots,
@@ -129,6 +130,8 @@ class PhraseIndex:
             "word_bits": self.corpus.word_bits,
             "cost_unit": self.corpus.cost_unit,
             "settings": self.settings.model_dump(),
+            "corpus_stops": self.corpora.stops.tolist(),
+            "corpus_weights": self.corpora.weights.tolist(),
             "units": self.units,
             "languages": self.guard and list(self.guard.languages),
         }
@@ -146,7 +149,7 @@ class PhraseIndex:
         return PhraseIndex(
             Corpus(arrays["cells"], details["word_bits"], details["cost_unit"]),
             Ragged.from_arrays(arrays, "suffixes"),
-            arrays["corpus_stops"],
+            Corpora(np.array(details["corpus_stops"]), np.array(details["corpus_weights"])),
             (arrays["source_masks"], arrays["target_masks"]),
             TargetCounts(arrays["target_slots"], arrays["target_rows"]),
             arrays["count_of_counts"],

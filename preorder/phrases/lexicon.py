@@ -6,6 +6,7 @@ import numpy as np
 
 from preorder.core.parallel import chunks, map_in_order
 from preorder.phrases.aligned import AlignedCorpus
+from preorder.phrases.corpora import Corpora
 
 NULL = -1  # the partner of an unlinked word
 _SENTENCES_AT_ONCE = 50_000
@@ -16,7 +17,8 @@ class Lexicon(NamedTuple):
 
     keys: np.ndarray  # each word plus one: the source's in the high 32 bits
     counts: np.ndarray
-    source_totals: np.ndarray  # summed counts of each word, with NULL's last
+    weights: np.ndarray  # the same, with each link at its corpus's weight
+    source_totals: np.ndarray  # summed weights of each word, with NULL's last
     target_totals: np.ndarray
 
     def words(self, entries: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
@@ -25,12 +27,14 @@ class Lexicon(NamedTuple):
 
     def probabilities(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of the source word given the target word, and the other way round."""
-        (sources, targets), counts = self.words(entries), self.counts[entries]
+        (sources, targets), counts = self.words(entries), self.weights[entries]
         return counts / self.target_totals[targets], counts / self.source_totals[sources]
 
     @property
     def highest_cost(self) -> float:
-        return float(np.log(max(self.source_totals.max(), self.target_totals.max())))
+        return float(
+            np.log(max(self.source_totals.max(), self.target_totals.max()) / self.weights.min())
+        )
 
     def costs(self, part: AlignedCorpus) -> tuple[np.ndarray, np.ndarray]:
         """For each token of both sides, -log of its mean probability given its linked words.
@@ -43,23 +47,32 @@ class Lexicon(NamedTuple):
         return _mean_costs(sources, inverse[numbers]), _mean_costs(targets, direct[numbers])
 
 
-def estimate_lexicon(corpus: AlignedCorpus, threads: int = 1) -> Lexicon:
-    def count(rows: range) -> tuple[np.ndarray, np.ndarray]:
+def estimate_lexicon(corpus: AlignedCorpus, corpora: Corpora, threads: int = 1) -> Lexicon:
+    def count(job: tuple[range, float]) -> tuple[np.ndarray, np.ndarray, float]:
         corpus.release()
-        part = corpus.take(rows)
-        return np.unique(_keys(part, *_pairing(part)), return_counts=True)
+        part = corpus.take(job[0])
+        return *np.unique(_keys(part, *_pairing(part)), return_counts=True), job[1]
 
-    keys, counts = np.array([np.iinfo(np.int64).max]), np.zeros(1, np.int32)
-    parts = chunks(corpus.source.row_count, _SENTENCES_AT_ONCE)
-    for its_keys, its_counts in map_in_order(count, parts, threads):
+    jobs = [
+        (rows[part.start : part.stop], weight)
+        for rows, weight in zip(corpora.ranges, corpora.weights.tolist(), strict=True)
+        for part in chunks(len(rows), _SENTENCES_AT_ONCE)
+    ]
+    keys, counts, weights = np.array([np.iinfo(np.int64).max]), np.zeros(1, np.int32), np.zeros(1)
+    for its_keys, its_counts, weight in map_in_order(count, jobs, threads):
         places = keys.searchsorted(its_keys)
-        known = keys[places] == its_keys
-        counts[places[known]] += its_counts[known]
-        keys = np.insert(keys, places[~known], its_keys[~known])
-        counts = np.insert(counts, places[~known], its_counts[~known])
-    lexicon = Lexicon(keys[:-1], counts[:-1], counts, counts)
-    totals = (np.roll(np.bincount(words - NULL, counts[:-1]), NULL) for words in lexicon.words())
-    return Lexicon(*lexicon[:2], *totals)
+        is_new = keys[places] != its_keys
+        keys = np.insert(keys, places[is_new], its_keys[is_new])
+        counts, weights = (
+            np.insert(counts, places[is_new], 0),
+            np.insert(weights, places[is_new], 0),
+        )
+        places += is_new.cumsum() - is_new
+        counts[places] += its_counts
+        weights[places] += weight * its_counts
+    lexicon = Lexicon(keys[:-1], counts[:-1], weights[:-1], weights, weights)
+    totals = (np.roll(np.bincount(words - NULL, weights[:-1]), NULL) for words in lexicon.words())
+    return Lexicon(*lexicon[:3], *totals)
 
 
 def _pairing(part: AlignedCorpus) -> tuple[np.ndarray, np.ndarray]:

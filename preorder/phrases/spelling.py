@@ -20,7 +20,6 @@ from preorder.phrases.codebook import Spans
 from preorder.phrases.extraction import LINK_STRIDE
 from preorder.phrases.index import PhraseIndex
 from preorder.phrases.orientation import ORIENTATIONS, write_scores
-from preorder.phrases.scoring import Options
 from preorder.phrases.suffixes import Block, blocks_of
 from preorder.phrases.table import PhraseTable
 
@@ -32,7 +31,7 @@ class Spelt(NamedTuple):
 
     words: Ragged
     links: Ragged  # uint8 (source, target) offsets, sorted
-    values: np.ndarray  # the four scores, and then those by corpus
+    values: np.ndarray  # the four scores
     orientations: np.ndarray
 
 
@@ -42,45 +41,41 @@ def load_phrases(path: Path) -> Phrases:
     return PhraseIndex.load(path) if is_index else PhraseTable.load(path)
 
 
-def as_table(
-    phrases: Phrases, scratch: Path | None = None, mixing: np.ndarray | None = None
-) -> PhraseTable:
-    """Every pair that it would offer. `mixing` is a matrix from their values to the four scores."""
+def as_table(phrases: Phrases, scratch: Path | None = None) -> PhraseTable:
+    """Every pair that it would offer."""
     if isinstance(phrases, PhraseTable):
         return phrases
     index, corpus = phrases, phrases.corpus
     words = index.words(0, len(corpus.cells)).view(np.int32)
-    parts = (_part(index, words, block, mixing) for block in blocks_of(index.suffixes))
+    parts = (_part(index, words, block) for block in blocks_of(index.suffixes))
     vocabularies = index.source_vocabulary, index.target_vocabulary
     table = assemble(parts, words, vocabularies, index.reordering, scratch)
     return replace(table, units=index.units, is_faithful=index.is_faithful)
 
 
-def _part(
-    index: PhraseIndex, words: np.ndarray, first_words: range, mixing: np.ndarray | None
-) -> TablePart:
+def _part(index: PhraseIndex, words: np.ndarray, first_words: range) -> TablePart:
     places, longest = index.suffixes.take(first_words).values.copy(), index.settings.max_length
     end = (1 << index.corpus.word_bits) - 1
     shared = sort_suffixes(Words(index.corpus.cells, end, end), places, longest)
     block = Block(int(index.suffixes.offsets[first_words.start]), places, shared)
     phrases = np.concatenate([block.phrases(index.corpus, n + 1, 1) for n in range(longest)])
     options = index.options(phrases)
-    spelt, records = spell(index.corpus, options, index.arrays.reordering), options.records.values
-    phrases = phrases.repeat(options.records.lengths)
+    spelt, records = spell(index.corpus, options, index.arrays.reordering), options.values
+    phrases = phrases.repeat(options.lengths)
     links = spelt.links.with_values(spelt.links.values.astype(np.int16).view(np.int32).ravel())
     entries = Entries(
         Spans.of(words, index.suffixes.values[phrases["first"]], phrases["length"]),
         Spans.of(words, records["target_start"], records["target_length"]),
         Spans.of_ragged(links),
         Spans.of_matrix(spelt.orientations),
-        records["scores"] if mixing is None else (spelt.values @ mixing).astype(np.float32),
+        spelt.values,
     )
     return arrange(entries)
 
 
 @kernel
-def spell(corpus: Corpus, options: Options, reordering: int) -> Spelt:
-    records, words, links = options.records.values, 0, 0
+def spell(corpus: Corpus, options: Ragged, reordering: int) -> Spelt:
+    records, words, links = options.values, 0, 0
     for option in records:
         prefetch(corpus.cells, wide(option.target_start))
         words, bits = words + option.target_length, option.links
@@ -89,7 +84,7 @@ def spell(corpus: Corpus, options: Options, reordering: int) -> Spelt:
     spelt = Spelt(
         Ragged(np.empty(words, np.int32), np.zeros(len(records) + 1, np.int64)),
         Ragged(np.empty((links, 2), np.uint8), np.zeros(len(records) + 1, np.int64)),
-        np.empty((len(records), 4 + options.by_corpus.shape[1]), np.float32),
+        np.empty((len(records), 4), np.float32),
         np.empty((len(records), 2 * ORIENTATIONS), np.float32),
     )
     _fill(corpus, options, reordering, spelt)
@@ -97,11 +92,11 @@ def spell(corpus: Corpus, options: Options, reordering: int) -> Spelt:
 
 
 @hot
-def _fill(corpus: Corpus, options: Options, reordering: int, spelt: Spelt) -> None:
+def _fill(corpus: Corpus, options: Ragged, reordering: int, spelt: Spelt) -> None:
     words, links, values, orientations = spelt
     word = link = 0
     for row in range(len(values)):
-        option = options.records.values[row]
+        option = options.values[row]
         for place in range(option.target_start, option.target_start + option.target_length):
             words.values[word], word = word_at(corpus, place), word + 1
         bits = option.links
@@ -109,6 +104,6 @@ def _fill(corpus: Corpus, options: Options, reordering: int, spelt: Spelt) -> No
             links.values[link, 0], links.values[link, 1] = divmod(trailing_zeros(bits), LINK_STRIDE)
             link, bits = link + 1, bits & bits - 1
         words.offsets[row + 1], links.offsets[row + 1] = word, link
-        for k in range(values.shape[1]):
-            values[row, k] = option.scores[k] if k < 4 else options.by_corpus[row, k - 4]
+        for k in range(len(option.scores)):
+            values[row, k] = option.scores[k]
         write_scores(option.orientations, reordering, orientations[row])

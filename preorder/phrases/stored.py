@@ -12,7 +12,7 @@ from preorder.core.scratch import RecordFile
 from preorder.core.storage import read_only_view
 from preorder.phrases.codebook import Codebook, Spans
 from preorder.phrases.orientation import ORIENTATIONS
-from preorder.phrases.scoring import OPTION, Options
+from preorder.phrases.scoring import OPTION
 
 # What many options have in common is stored once.
 _SHAPE = np.dtype(
@@ -30,29 +30,29 @@ class Stored(NamedTuple):
     option_offsets: np.ndarray
     options: np.ndarray
     shapes: np.ndarray
-    by_corpus: np.ndarray
 
     @staticmethod
-    def join(parts: Iterable[tuple[np.ndarray, Options]], scratch: Path | None) -> "Stored":
-        """From keys in rising order, each with its options."""
-        records, values = (RecordFile(np.dtype(x), scratch) for x in (_RECORD, np.float32))
-        keys, lengths, shapes, width = [], [np.zeros(1, np.int64)], Codebook(), 0
-        for its_keys, (options, by_corpus) in parts:
-            new, its_shapes = np.empty(len(by_corpus), _RECORD), np.empty(len(by_corpus), _SHAPE)
+    def join(parts: Iterable[tuple[np.ndarray, Ragged]], scratch: Path | None) -> "Stored":
+        """From keys in rising order, each with its row of options."""
+        records, shapes = RecordFile(_RECORD, scratch), Codebook()
+        keys, lengths = [], [np.zeros(1, np.int64)]
+        for its_keys, rows in parts:
+            new, its_shapes = (
+                np.empty(len(rows.values), _RECORD),
+                np.empty(len(rows.values), _SHAPE),
+            )
             for name in OPTION.names or ():
-                (its_shapes if name in (_SHAPE.names or ()) else new)[name] = options.values[name]
-            rows = its_shapes.view(np.int32).reshape(len(new), _SHAPE.itemsize // 4)
-            new["form"], width = shapes.encode(Spans.of_matrix(rows)), by_corpus.shape[1]
+                (its_shapes if name in (_SHAPE.names or ()) else new)[name] = rows.values[name]
+            matrix = its_shapes.view(np.int32).reshape(len(new), _SHAPE.itemsize // 4)
+            new["form"] = shapes.encode(Spans.of_matrix(matrix))
             keys.append(its_keys)
-            lengths.append(options.lengths)
+            lengths.append(rows.lengths)
             records.append(new)
-            values.append(by_corpus.ravel())
         arrays = (
             np.concatenate([*keys, [np.iinfo(np.int64).max]]),
             np.concatenate(lengths).cumsum(),
             records.mapped(),
             shapes.entries.values.view(_SHAPE),
-            values.mapped().reshape(len(records), width),
         )
         return Stored(*map(read_only_view, arrays))
 
@@ -66,25 +66,22 @@ class Stored(NamedTuple):
         rows = self.keys.searchsorted(keys)
         return np.where(self.keys[rows] == keys, rows, -1)
 
-    def among(self, rows: np.ndarray, others: Options) -> Options:
+    def among(self, rows: np.ndarray, others: Ragged) -> Ragged:
         """The options of these rows, with those of `others` in place of the negative ones."""
         lengths = self.option_offsets[rows + 1] - self.option_offsets[rows]
-        lengths[rows < 0], width = others.records.lengths, others.by_corpus.shape[1]
-        records = Ragged.from_lengths(np.empty(lengths.sum(), OPTION), lengths)
-        options = Options(records, np.empty((len(records.values), width), np.float32))
+        lengths[rows < 0] = others.lengths
+        options = Ragged.from_lengths(np.empty(lengths.sum(), OPTION), lengths)
         _interleave(self, rows, others, options)
         return options
 
 
 @hot
-def _interleave(stored: Stored, rows: np.ndarray, others: Options, options: Options) -> None:
-    (records, offsets), other = options.records, 0
+def _interleave(stored: Stored, rows: np.ndarray, others: Ragged, options: Ragged) -> None:
+    (records, offsets), other = options, 0
     for phrase in range(len(rows)):
         for place in range(offsets[phrase], offsets[phrase + 1]):
             if rows[phrase] < 0:
-                records[place], other = others.records.values[other], other + 1
-                for k in range(options.by_corpus.shape[1]):
-                    options.by_corpus[place, k] = others.by_corpus[other - 1, k]
+                records[place], other = others.values[other], other + 1
                 continue
             row = stored.option_offsets[rows[phrase]] + place - offsets[phrase]
             new, old = records[place], stored.options[row]
@@ -94,5 +91,3 @@ def _interleave(stored: Stored, rows: np.ndarray, others: Options, options: Opti
                 new.scores[k] = old.scores[k]
             for k in range(len(shape.orientations)):
                 new.orientations[k] = shape.orientations[k]
-            for k in range(options.by_corpus.shape[1]):
-                options.by_corpus[place, k] = stored.by_corpus[row, k]

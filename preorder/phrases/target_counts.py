@@ -20,6 +20,7 @@ from preorder.phrases.cells import (
     Corpus,
     Sentence,
     Sheet,
+    corpus_of,
     end_word,
     new_sheet,
     prefetch_pair,
@@ -28,6 +29,7 @@ from preorder.phrases.cells import (
     word_at,
 )
 from preorder.phrases.codebook import Codebook, Spans
+from preorder.phrases.corpora import Corpora
 from preorder.phrases.extraction import (
     MOST_WIDENINGS,
     Box,
@@ -52,7 +54,7 @@ _ENTRY = np.dtype([("key", "i8"), ("row", "i4")])
 
 class TargetCounts(NamedTuple):
     slots: np.ndarray  # int64: a fingerprint and a row, or 0
-    rows: np.ndarray  # int32: pairs, and distinct source phrases among them. Row 0 is not used.
+    rows: np.ndarray  # float32: the pairs' weight, and their distinct sources. Row 0 is not used.
 
 
 class Counted(NamedTuple):
@@ -66,12 +68,18 @@ class _Open(NamedTuple):
 
     sources: np.ndarray  # the keys of its pairs' source phrases
     pairs: np.ndarray
+    weights: np.ndarray  # of those pairs
     places: np.ndarray  # from which it was extracted
     keys: np.ndarray
 
 
-def count_targets(corpus: Corpus, extraction: Extraction, block: Block) -> Counted:
-    return _count(corpus, extraction, block, new_sheet())
+def count_targets(
+    corpus: Corpus, corpora: Corpora, extraction: Extraction, block: Block
+) -> Counted:
+    counted = _count(corpus, corpora, extraction, block, new_sheet())
+    if corpora.weights.min() < 1:  # four digits will do, and keep the distinct rows few
+        counted.rows[:, 0].view(np.int32)[:] &= -1 << 12
+    return counted
 
 
 def join_counts(parts: Iterable[Counted], scratch: Path | None) -> tuple[TargetCounts, np.ndarray]:
@@ -88,7 +96,7 @@ def join_counts(parts: Iterable[Counted], scratch: Path | None) -> tuple[TargetC
     slots = scratch_array(int(len(file) / _LOAD) + 1, np.int64, scratch)
     for some in chunks(len(file), 1 << 20):
         _insert(slots, file.read([(some.start, some.stop)]))
-    return TargetCounts(slots, rows.entries.values.reshape(-1, 2).copy()), count_of_counts
+    return TargetCounts(slots, rows.entries.values.view(np.float32).reshape(-1, 2)), count_of_counts
 
 
 @inline
@@ -152,35 +160,41 @@ def source_keys(
 
 
 @kernel
-def _count(corpus: Corpus, extraction: Extraction, block: Block, sheet: Sheet) -> Counted:
+def _count(
+    corpus: Corpus, corpora: Corpora, extraction: Extraction, block: Block, sheet: Sheet
+) -> Counted:
     longest, size = extraction.max_length, len(block.places)
     room = min(size * MOST_WIDENINGS, _SOURCES_KEPT)
     pairs, places, keys = np.zeros((3, longest), np.int64)
-    phrases = _Open(np.empty((longest, room), np.int64), pairs, places, keys)
+    phrases = _Open(np.empty((longest, room), np.int64), pairs, np.zeros(longest), places, keys)
     counted = Counted(
         np.empty(size * longest, np.int64),
-        np.empty((size * longest, 2), np.int32),
+        np.empty((size * longest, 2), np.float32),
         np.zeros(HIGH_COUNT + 1, np.int64),
     )
     count = 0
     for i in range(size):
         prefetch_pair(corpus, block.places[min(i + 3, size - 1)] - 16)
-        _add_place(corpus, extraction, sheet, block.places[i], phrases)
+        weight = corpora.weights[corpus_of(corpora, block.places[i])]
+        _add_place(corpus, extraction, sheet, block.places[i], weight, phrases)
         for level in range(block.shared[i + 1] if i + 1 < size else 0, longest):
             if pairs[level]:
                 sources = phrases.sources[level, : pairs[level]]
                 partners = _count_distinct(sources, counted.count_of_counts)
                 if places[level] > 1 or partners < pairs[level]:
-                    counted.keys[count], counted.rows[count, 0] = keys[level], pairs[level]
+                    counted.keys[count], counted.rows[count, 0] = (
+                        keys[level],
+                        phrases.weights[level],
+                    )
                     counted.rows[count, 1] = partners * pairs[level] // len(sources)
                     count += 1
-                pairs[level] = places[level] = 0
+                pairs[level] = places[level] = phrases.weights[level] = 0
     return Counted(counted.keys[:count].copy(), counted.rows[:count].copy(), counted[2])
 
 
 @inline
 def _add_place(
-    corpus: Corpus, extraction: Extraction, sheet: Sheet, place: int, phrases: _Open
+    corpus: Corpus, extraction: Extraction, sheet: Sheet, place: int, weight: float, phrases: _Open
 ) -> None:
     target_start = side_start(corpus, place)
     source_end = target_start - 1
@@ -202,6 +216,7 @@ def _add_place(
             room = phrases.sources[level, phrases.pairs[level] :]
             count = source_keys(corpus, extraction, sheet, sentence, box, room)
             phrases.pairs[level] += count
+            phrases.weights[level] += count * weight
             phrases.places[level] += count > 0
             phrases.keys[level] = phrase_key(corpus, place, level + 1)
 

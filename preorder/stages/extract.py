@@ -1,12 +1,15 @@
 """The workflow step that indexes an aligned corpus."""
 
+import logging
 from pathlib import Path
 
 from preorder.core.parallel import usable_threads
+from preorder.core.text import Text
 from preorder.corpus.languages import Languages
 from preorder.corpus.rows import load_corpus_sizes
 from preorder.phrases.aligned import load_aligned
 from preorder.phrases.build import Builder
+from preorder.phrases.corpora import Corpora
 from preorder.phrases.settings import PhraseSettings, Units
 
 
@@ -20,6 +23,7 @@ def run(
     target_language: str | None = None,
     order: Path | None = None,
     rows: Path | None = None,
+    dev: Path | None = None,
     units: Units = "phrases",
     settings: PhraseSettings = PhraseSettings(),
     threads: int | None = None,
@@ -44,6 +48,8 @@ def run(
         A word order for each source sentence, to apply first.
     rows
         The prepared corpus's rows, which tell its corpora apart. Without them, it is one.
+    dev
+        Prepared target text, by which those corpora are weighted.
     units
         All phrase pairs, or only the tuples of an n-gram translation system.
     settings
@@ -54,8 +60,11 @@ def run(
     output.parent.mkdir(parents=True, exist_ok=True)
     languages = Languages(source_language, target_language or "und") if source_language else None
     builder = Builder(settings, units, usable_threads(threads), output.parent, shows_progress=True)
-    sizes = load_corpus_sizes(rows).tolist() if rows else []
-    packed = builder.pack(
-        *load_aligned(source, target, links, order, output.parent), languages, sizes
-    )
+    texts = load_aligned(source, target, links, order, output.parent)
+    corpora = Corpora.alike(load_corpus_sizes(rows).tolist()) if rows else None
+    if corpora and dev:
+        corpora = corpora.weighted_for(texts[1], Text.load(dev))
+        logging.getLogger(__name__).info("the corpora's weights: %s", corpora.weights.tolist())
+    packed = builder.pack(*texts, languages, corpora)
+    del texts  # and with it their scratch files
     builder.index(packed).save(output)

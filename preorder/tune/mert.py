@@ -20,6 +20,10 @@ from preorder.tune.problem import Problem
 # What scores are multiplied by, for weights of Euclidean length 1 and a sentence of average length.
 # A longer sentence's scores lie further apart, and would put steps back into the surface.
 _SHARPNESS = 8.0
+# That and `_CORNER` are for a dev set of this many sentences or more. A smaller one has more luck
+# in it, and is smoothed more, by the square root.
+_FULL_SIZE = 1000
+_MOST_SMOOTHING = 2.5
 _SHORTEST = 5  # words or characters; shorter references count as this long
 # Costs of a squared distance between weights of length 1, in units of log BLEU. The first is for
 # leaving the prior, and is divided by the number of sentences. The second is for the step itself,
@@ -35,7 +39,7 @@ _NEGLIGIBLE = 16.0  # nats below a sentence's best translation
 
 def optimize(problem: Problem) -> np.ndarray:
     """Climb from each starting point by L-BFGS, and take the highest summit."""
-    objective = Objective(problem, _SHARPNESS)
+    objective = Objective(problem, _SHARPNESS / _smoothing(problem))
     bounds = Bounds(*map(objective.point, problem.region))
 
     def climb(start: np.ndarray) -> OptimizeResult:
@@ -46,6 +50,10 @@ def optimize(problem: Problem) -> np.ndarray:
     weights = problem.weights.copy()
     weights[problem.region.moving] = objective.scale * min(summits, key=lambda top: top.fun).x
     return weights
+
+
+def _smoothing(problem: Problem) -> float:
+    return min(max(_FULL_SIZE / problem.pool.sentence_count, 1) ** 0.5, _MOST_SMOOTHING)
 
 
 class _Lists(NamedTuple):
@@ -66,6 +74,7 @@ class Objective:
         lengths = np.maximum(pool.statistics[pool.offsets[:-1], REFERENCE_LENGTH], _SHORTEST)
         sharpnesses = sharpness * lengths.mean() / lengths
         self._lists = _Lists(pool.rows(moving), pool.statistics, pool.offsets, sharpnesses)
+        self._corner = _CORNER * _smoothing(problem)
         self._prior_cost = _PRIOR_COST / pool.sentence_count
         self._fixed_scores = pool.scores(np.where(moving, 0, weights) / self.scale)
         # The top translations are not as long as the average one, and theirs is the length that
@@ -80,7 +89,7 @@ class Objective:
     def __call__(self, point: np.ndarray) -> tuple[float, np.ndarray]:
         """The loss and its gradient."""
         totals, shares = self._expected(point)
-        log_bleu, slopes = _log_bleu(totals, self._length_correction)
+        log_bleu, slopes = _log_bleu(totals, self._length_correction, self._corner)
         loss, gradient = -log_bleu, -_gradient(self._lists, shares, slopes)
         for cost, anchor in (self._prior_cost, self._prior), (_STEP_COST, self._here):
             loss += cost * np.square(point - anchor).sum()
@@ -98,15 +107,17 @@ def _length_ratio(totals: np.ndarray) -> float:
     return totals[REFERENCE_LENGTH] / totals[TOTALS]
 
 
-def _log_bleu(totals: np.ndarray, length_correction: float) -> tuple[float, np.ndarray]:
+def _log_bleu(
+    totals: np.ndarray, length_correction: float, corner: float
+) -> tuple[float, np.ndarray]:
     """Also returns its derivative by each statistic."""
     matches, ngrams = totals[MATCHES : MATCHES + ORDER], totals[TOTALS : TOTALS + ORDER]
     ratio = _length_ratio(totals) * length_correction
-    shortness = (ratio - 1) / _CORNER
+    shortness = (ratio - 1) / corner
     slopes = np.concatenate([1 / (ORDER * matches), -1 / (ORDER * ngrams), [0]])
     slopes[TOTALS] += expit(shortness) * ratio / totals[TOTALS]
     slopes[REFERENCE_LENGTH] -= expit(shortness) * ratio / totals[REFERENCE_LENGTH]
-    return np.log(matches / ngrams).mean() - _CORNER * np.logaddexp(0, shortness), slopes
+    return np.log(matches / ngrams).mean() - corner * np.logaddexp(0, shortness), slopes
 
 
 @kernel

@@ -12,18 +12,18 @@ from preorder.core.text import Text
 from preorder.decode.inputs import Inputs
 from preorder.decode.sources.indexed import source_of
 from preorder.decode.sources.near import NearSource
+from preorder.phrases.corpora import Corpora
 from preorder.phrases.index import PhraseIndex
 from preorder.phrases.settings import PhraseSettings
 from preorder.phrases.spelling import as_table
 from tests.phrases.reference import EXACT, build_index, random_corpus, slow_table
 
 
-def indexed(corpus, sizes=(), **settings):
+def indexed(corpus, sizes=(), weights=None, **settings):
+    corpora = Corpora(np.cumsum(sizes), np.array(weights or [1.0] * len(sizes))) if sizes else None
     sources, targets, links = zip(*corpus, strict=True)
     texts = Text.from_tokens(sources), Text.from_tokens(targets)
-    return build_index(
-        *texts, links_from_rows(links), PhraseSettings(**settings), corpus_sizes=sizes
-    )
+    return build_index(*texts, links_from_rows(links), PhraseSettings(**settings), corpora=corpora)
 
 
 def offered(source, sentences):
@@ -55,24 +55,34 @@ def test_a_saved_index_offers_its_table_whatever_it_has_stored(tmp_path, precomp
     assert offered(source_of(PhraseIndex.load(tmp_path / "index")), sentences) == expected
 
 
-def test_each_corpus_tells_how_much_likelier_it_makes_a_pair():
-    corpus = [("a", "x", {(0, 0)})] * 6 + [("a", "y", {(0, 0)})] * 2
-    found = offered(source_of(indexed(corpus, sizes=[7, 0, 1])), [["a"]])
-    assert found[("a",), ("y",)][1][4:] == pytest.approx(
-        [math.log((1 + 0.5) / 9 * 4), 1, 0, 0, math.log((1 + 0.5) / 3 * 4), 1], abs=1e-6
-    )
-    assert found[("a",), ("x",)][1][8:] == pytest.approx([math.log(2 / 3), 0])
+def test_a_corpus_of_half_the_weight_scores_as_if_the_other_came_twice():
+    first, second = random_corpus(1), random_corpus(2)
+    sentences = [source for source, _, _ in first + second if source]
+    weighted = offered(source_of(indexed(first + second, [60, 60], [1.0, 0.5], **EXACT)), sentences)
+    doubled = offered(source_of(indexed(first * 2 + second, **EXACT)), sentences)
+    assert weighted.keys() == doubled.keys()
+    for pair, (links, values, _) in doubled.items():
+        assert weighted[pair][1][:4:2] == pytest.approx(values[::2], abs=1e-3)
+        assert weighted[pair][0] != links or weighted[pair][1][3] == pytest.approx(
+            values[3], abs=1e-3
+        )
+
+
+def test_corpora_are_weighted_by_their_likeness_to_the_dev_set():
+    text = Text.from_tokens(["ab"] * 10 + ["cd"] * 40 + ["ab"] * 5)
+    found = Corpora.alike([10, 40, 0, 5]).weighted_for(text, Text.from_tokens(["ababababcz"]))
+    assert found.weights == pytest.approx([1, (1 / 40) / (8 / 15), 0.001, 1], abs=0.01)
 
 
 def test_a_sample_of_a_large_corpus_does_not_hide_a_small_ones_choice():
     chance = random.Random(0)
     large = [(["a", f"w{n % 99}"], [chance.choice("xxxz")], {(0, 0)}) for n in range(25_000)]
-    index = indexed([("a", "y", {(0, 0)})] * 3 + large, sizes=[3, 25_000], max_options=2)
+    index = indexed([("a", "y", {(0, 0)})] * 3 + large, [3, 25_000], [1.0, 0.001], max_options=3)
     found = {
         target: values for (_, target), (_, values, _) in offered(source_of(index), ["a"]).items()
     }
-    assert found.keys() == {("x",), ("y",)}
-    assert math.exp(found["x",][2]) == pytest.approx(0.75, abs=0.02)
+    assert found.keys() == {("x",), ("y",), ("z",)}
+    assert math.exp(found["x",][2]) == pytest.approx(0.75 * 25 / 28, abs=0.02)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,7 +1,7 @@
 rule extract:
     """Index the aligned corpus, and extract its frequent phrases."""
     input:
-        corpus=made_by("prepare"),
+        corpus=made_by("prepare", "prepare_monolingual"),
         links=made_by("symmetrize", "import_links"),
         orders=made_by("reorder_corpus", "merge_shards"),
         checks=build.checks,

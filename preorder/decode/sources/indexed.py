@@ -1,6 +1,5 @@
 """An indexed corpus as a source of options."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,13 +12,11 @@ from preorder.core.text import Vocabulary
 from preorder.decode.features import Feature
 from preorder.decode.inputs import Inputs
 from preorder.decode.records import record
-from preorder.decode.settings import CORPUS_FEATURE
 from preorder.decode.sources.interface import Candidates, Matches, OptionSource, add_match
 from preorder.decode.sources.table import TRANSLATION, TableSource
 from preorder.phrases.cells import Corpus
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.index import PhraseIndex
-from preorder.phrases.scoring import CORPUS_VALUES
 from preorder.phrases.spelling import Phrases, spell
 from preorder.phrases.suffixes import PHRASE, extend
 
@@ -31,22 +28,13 @@ _STEP = record(arc="i8", stop="i8", first_place="i8", stop_place="i8")
 _LENGTH_SHIFT, _COUNT_SHIFT, _MOST_PLACES = 31, 35, 1 << 20
 
 
-def is_of_corpus(feature: str) -> bool:
-    return bool(re.fullmatch(CORPUS_FEATURE, feature))
-
-
-def corpus_feature(number: int) -> Feature:
-    return Feature(f"corpus_{number}", (0.0,) * CORPUS_VALUES)
-
-
 @dataclass(frozen=True)
 class IndexSource:
     index: PhraseIndex
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        corpora = self.index.stored.by_corpus.shape[1] // CORPUS_VALUES
-        return TRANSLATION, *map(corpus_feature, range(1, corpora + 1))
+        return (TRANSLATION,)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -62,9 +50,7 @@ class IndexSource:
     def candidates(self, inputs: Inputs, matches: Matches) -> Candidates:
         assert matches.keys is not None
         options, arrays = self.index.options(_phrases(matches.keys)), self.index.arrays
-        return Candidates(
-            options.records.offsets, *spell(arrays.corpus, options, arrays.reordering)
-        )
+        return Candidates(options.offsets, *spell(arrays.corpus, options, arrays.reordering))
 
 
 def source_of(phrases: Phrases, guard: Faithfulness | None = None) -> OptionSource:

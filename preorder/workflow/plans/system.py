@@ -51,6 +51,7 @@ class SystemPlan:
     def table(self) -> Made:
         extracting = {**self.aligned, **self.corpus.codes, "units": self.system.units}
         extracting |= {"settings": self.settings.phrases, "rows": self.corpus.rows}
+        extracting["dev"] = self.corpus.dev_target() if len(self.corpus.train) > 1 else None
         return self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
 
     @cached_property
