@@ -24,11 +24,14 @@ _BLOCK_ENTRIES = 256
 _ROWS_AT_ONCE = 1 << 22
 _ROW = np.dtype([("key", "u8"), ("content", "u8"), ("entry", "u4"), ("corpus", "u4")])
 _LISTING = np.dtype([("entry", "u4"), ("frequency", "u2")])
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass(frozen=True)
 class StoredShelf:
-    blocks: Ragged  # of bytes: deflated JSON lines, each of a corpus's number and an `Approved`
+    # Two rows of deflated JSON lines for each block: the sources, and the rest of each `Approved`
+    # with its corpus's number. Each language packs better by itself.
+    blocks: Ragged
     keys: np.ndarray  # the high halves, in order
     listings: np.ndarray
 
@@ -38,15 +41,16 @@ class StoredShelf:
             stop += 1
         for number, frequency in self.listings[first:stop].tolist():
             block, place = divmod(number, _BLOCK_ENTRIES)
-            corpus, *fields = json.loads(self._lines(block)[place])
-            yield Entry(Approved(*fields), (corpus, frequency, number))
+            approved, corpus = _parsed(*(lines[place] for lines in self._lines(block)))
+            yield Entry(approved, (corpus, frequency, number))
 
     def __iter__(self) -> Iterator[Approved]:
-        for block in range(self.blocks.row_count):
-            yield from (Approved(*json.loads(line)[1:]) for line in self._lines(block))
+        for block in range(self.blocks.row_count // 2):
+            yield from (approved for approved, _ in map(_parsed, *self._lines(block)))
 
-    def _lines(self, block: int) -> list[bytes]:
-        return zlib_ng.decompress(self.blocks.row(block).data).split(b"\n")
+    def _lines(self, block: int) -> list[list[bytes]]:
+        rows = map(self.blocks.row, (2 * block, 2 * block + 1))
+        return [zlib_ng.decompress(row.data).split(b"\n") for row in rows]
 
     @staticmethod
     def build(
@@ -55,21 +59,20 @@ class StoredShelf:
         """`language` is the source's."""
         stream = ((n, each) for n, corpus in enumerate(corpora) for each in with_parts(corpus))
         text, rows = RecordFile(np.dtype(np.uint8), scratch), RecordFile(_ROW, scratch)
-        offsets = [0]
-        while block := list(islice(stream, _BLOCK_ENTRIES)):
+        offsets, numbered = [0], enumerate(stream)
+        while block := list(islice(numbered, _BLOCK_ENTRIES)):
             lines, its_rows = [], []
-            for entry, (corpus, approved) in enumerate(block, (len(offsets) - 1) * _BLOCK_ENTRIES):
-                fields = approved[: 2 if approved[2:4] == (None, None) else 4]
-                lines.append(
-                    json.dumps([corpus, *fields], ensure_ascii=False, separators=(",", ":"))
-                )
+            for entry, (corpus, approved) in block:
+                rest = approved[1 : 2 if approved[2:4] == (None, None) else 4]
+                lines.append((_as_json(approved.source), _as_json([corpus, *rest])))
                 keys = keys_of(Wording.of(approved.source, language), approved.context)
-                content = key_of(lines[-1])
+                content = key_of("".join(lines[-1]))
                 its_rows += [(key, content, entry, corpus) for key in keys]
-            packed = zlib_ng.compress("\n".join(lines).encode(errors="surrogatepass"))
-            text.append(np.frombuffer(packed, np.uint8))
             rows.append(np.array(its_rows, _ROW))
-            offsets.append(len(text))
+            for column in zip(*lines, strict=True):
+                packed = zlib_ng.compress("\n".join(column).encode(errors="surrogatepass"), 8)
+                text.append(np.frombuffer(packed, np.uint8))
+                offsets.append(len(text))
         return StoredShelf(Ragged(text.mapped(), np.array(offsets)), *_listed(rows, scratch))
 
     def save(self, path: Path) -> None:
@@ -80,6 +83,11 @@ class StoredShelf:
     def load(path: Path) -> "StoredShelf":
         arrays = storage.load(path, KIND, read_only=True).arrays
         return StoredShelf(Ragged.from_arrays(arrays, "blocks"), arrays["keys"], arrays["listings"])
+
+
+def _parsed(source: bytes, rest: bytes) -> tuple[Approved, int]:
+    corpus, *fields = json.loads(rest)
+    return Approved(json.loads(source), *fields), corpus
 
 
 def _listed(rows: RecordFile, scratch: Path | None) -> tuple[np.ndarray, np.ndarray]:

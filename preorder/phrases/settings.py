@@ -30,7 +30,7 @@ class PhraseSettings(Settings):
     max_singleton_length: int | None = Field(None, ge=1)
     """Drop pairs that were seen once and have more source words than this; null keeps them all."""
 
-    precomputed_from: int = Field(32, ge=2, le=1000)
+    precomputed_from: int = Field(64, ge=2, le=1000)
     """Store the translations of the source phrases that occur this often or more. The others' are
     extracted while translating, with the same result. Lower is larger and slightly faster."""
 
