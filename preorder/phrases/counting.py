@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from preorder.core.blocks import row_blocks
 from preorder.core.compiled import hot, inline
 from preorder.core.hashing import mix
 from preorder.core.integers import wide
@@ -83,6 +84,7 @@ _OCCURRENCE = np.dtype(
 )
 _SAMPLED = np.dtype([("place", "i4"), ("corpus", "i4"), ("weight", "f4")], align=True)
 _FREE = -1
+_PLACES_AT_ONCE = 1 << 16
 
 # The place of each set of positions, as a bit mask, among all such sets as sorted lists.
 _SET_RANKS = np.argsort(
@@ -112,10 +114,22 @@ class _Work(NamedTuple):
     words: np.ndarray  # room for one pair's
 
 
+def batches(index: Indexed, phrases: np.ndarray) -> list[np.ndarray]:
+    """Runs of phrases whose pairs are few enough to be held at once. There is always one."""
+    offsets = np.append(0, _sample_sizes(index, phrases).cumsum())
+    if offsets[-1] <= _PLACES_AT_ONCE:
+        return [phrases]
+    return [phrases[rows.start : rows.stop] for rows in row_blocks(offsets, _PLACES_AT_ONCE)]
+
+
+def _sample_sizes(index: Indexed, phrases: np.ndarray) -> np.ndarray:
+    return np.minimum(phrases["stop"] - phrases["first"], SAMPLE * len(index.corpora.stops))
+
+
 def count_pairs(index: Indexed, phrases: np.ndarray) -> Ragged:
     """A row of `PAIR` for each phrase."""
     corpora, offsets = len(index.corpora.stops), np.zeros(len(phrases) + 1, np.int64)
-    sizes = np.minimum(phrases["stop"] - phrases["first"], SAMPLE * corpora)
+    sizes = _sample_sizes(index, phrases)
     samples = Ragged(np.empty(sizes.sum(), _SAMPLED), offsets.copy())
     _sample(index.suffixes.values, index.corpora, phrases, samples, np.empty((2, corpora)))
     most = MOST_WIDENINGS * int(sizes.max(initial=1))

@@ -19,7 +19,7 @@ from preorder.core.text import Vocabulary
 from preorder.corpus.languages import Languages
 from preorder.phrases.cells import Corpus
 from preorder.phrases.corpora import Corpora
-from preorder.phrases.counting import Indexed, count_pairs
+from preorder.phrases.counting import Indexed, batches, count_pairs
 from preorder.phrases.extraction import Extraction
 from preorder.phrases.faithfulness import ASK, FIRM_COUNT, WORD, Faithfulness, Rules
 from preorder.phrases.orientation import REORDERINGS
@@ -73,7 +73,8 @@ class PhraseIndex:
         return self.stored.among(rows, self.extract(phrases[rows < 0]))
 
     def extract(self, phrases: np.ndarray) -> Ragged:
-        return self.score(count_pairs(self.arrays, phrases))
+        parts = [self.score(count_pairs(self.arrays, x)) for x in batches(self.arrays, phrases)]
+        return Ragged.concatenate(parts) if parts[1:] else parts[0]
 
     def score(self, rows: Ragged) -> Ragged:
         pairs = rows.values

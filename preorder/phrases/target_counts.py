@@ -166,13 +166,11 @@ def _count(
     longest, size = extraction.max_length, len(block.places)
     room = min(size * MOST_WIDENINGS, _SOURCES_KEPT)
     pairs, places, keys = np.zeros((3, longest), np.int64)
-    phrases = _Open(np.empty((longest, room), np.int64), pairs, np.zeros(longest), places, keys)
-    counted = Counted(
-        np.empty(size * longest, np.int64),
-        np.empty((size * longest, 2), np.float32),
-        np.zeros(HIGH_COUNT + 1, np.int64),
-    )
-    count = 0
+    # Beside a list comprehension, Numba drops as dead a store that goes through the tuple.
+    weights = np.zeros(longest)
+    phrases = _Open(np.empty((longest, room), np.int64), pairs, weights, places, keys)
+    found, rows = [0 for _ in range(0)], [0.0 for _ in range(0)]  # typed for Numba
+    count_of_counts = np.zeros(HIGH_COUNT + 1, np.int64)
     for i in range(size):
         prefetch_pair(corpus, block.places[min(i + 3, size - 1)] - 16)
         weight = corpora.weights[corpus_of(corpora, block.places[i])]
@@ -180,16 +178,15 @@ def _count(
         for level in range(block.shared[i + 1] if i + 1 < size else 0, longest):
             if pairs[level]:
                 sources = phrases.sources[level, : pairs[level]]
-                partners = _count_distinct(sources, counted.count_of_counts)
+                partners = _count_distinct(sources, count_of_counts)
                 if places[level] > 1 or partners < pairs[level]:
-                    counted.keys[count], counted.rows[count, 0] = (
-                        keys[level],
-                        phrases.weights[level],
-                    )
-                    counted.rows[count, 1] = partners * pairs[level] // len(sources)
-                    count += 1
-                pairs[level] = places[level] = phrases.weights[level] = 0
-    return Counted(counted.keys[:count].copy(), counted.rows[:count].copy(), counted[2])
+                    found.append(keys[level])
+                    rows.append(weights[level])
+                    rows.append(partners * pairs[level] // len(sources))
+                pairs[level] = places[level] = weights[level] = 0
+    return Counted(
+        np.array(found), np.array(rows).astype(np.float32).reshape(-1, 2), count_of_counts
+    )
 
 
 @inline

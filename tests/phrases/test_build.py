@@ -75,6 +75,7 @@ def test_threads_and_blocks_change_no_byte(monkeypatch, threads, words, sentence
     settings = {"smoothing": "kneser-ney", "max_options": 4, "lexicon_options": 2}
     whole = build(corpus, **settings)
     monkeypatch.setattr("preorder.phrases.suffixes.PLACES_AT_ONCE", words)
+    monkeypatch.setattr("preorder.phrases.counting._PLACES_AT_ONCE", words)
     monkeypatch.setattr("preorder.phrases.aligned.SENTENCES_AT_ONCE", sentences)
     for part, expected in zip(build(corpus, threads, **settings).arrays, whole.arrays, strict=True):
         assert part.tobytes() == expected.tobytes()
