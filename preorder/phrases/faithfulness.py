@@ -176,21 +176,26 @@ def verdict(rules: Rules, source: np.ndarray, target: np.ndarray, attested: bool
 
 @inline
 def _numbers_verdict(rules: Rules, source: np.ndarray, target: np.ndarray, attested: bool) -> int:
-    scales = may_add = is_wrong = False
+    scales = may_add = is_wrong = has_number = False
     for word in source:
         own = rules.source[word]
         scales |= own.scales
         may_add |= own.may_add
         if own.number != NONE:
+            has_number = True
             before = _count(rules.source, source, own.number)
             is_wrong |= before > _count(rules.target, target, own.number)
     for word in target:
         own = rules.target[word]
         scales |= own.scales
         if own.number != NONE:
+            has_number = True
             after = _count(rules.target, target, own.number)
             if after > _count(rules.source, source, own.number):
                 is_wrong |= not (may_add and (attested or _is_brought(rules, source, word)))
+    if scales and not has_number:  # then only one that starts a phrase has a number to multiply
+        scales = rules.source[source[0]].scales
+        scales |= len(target) > 0 and rules.target[target[0]].scales
     return ASK if scales else DROP if is_wrong else KEEP
 
 

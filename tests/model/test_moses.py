@@ -69,7 +69,10 @@ def test_best_totals_equal_those_of_moses(oracle, imported, name, limit):
     assert same_features >= 95  # the others are ties between derivations
 
 
-@pytest.mark.parametrize(("limit", "errors", "loss"), [(0, 0, 0), (3, 12, 0.09), (6, 38, 0.31)])
+@pytest.mark.parametrize(
+    ("limit", "errors", "loss"),
+    [(0, 0, 0), (3, 12, 0.09), pytest.param(6, 38, 0.31, marks=pytest.mark.slow)],
+)
 def test_search_errors_at_the_default_stack_do_not_grow(oracle, imported, limit, errors, loss):
     """Of 100 lines, under untuned weights, against a stack so large that it agrees with Moses."""
     lines = (oracle / "test.en").read_text().splitlines()

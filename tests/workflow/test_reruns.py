@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 
+import pytest
 import yaml
 
 from preorder import Translator
@@ -60,6 +61,7 @@ def test_a_result_that_was_deleted_or_edited_is_written_again(project):
     assert dry_run(project) == {"bundle": 1} | ENDING
 
 
+@pytest.mark.slow
 def test_older_dated_data_is_trained_on_and_recorded_and_can_be_put_back(project, built):
     file = project / "data/train.xx"
     file.write_text(file.read_text().replace("godo", "wano").replace("Godo", "Wano"))

@@ -1,3 +1,5 @@
+import pytest
+
 from preorder.align.aligner import align
 from preorder.align.directions import Directions
 from preorder.align.settings import AlignerSettings
@@ -9,6 +11,7 @@ from tests import toy_project
 from tests.commands import snakemake
 
 
+@pytest.mark.slow
 def test_shards_are_preordered_as_the_whole_is_and_aligned_on_their_own(project):
     settings = {"shards": 2, "preordering": {"rounds": 1}, "systems": ["neural"]}
     whole = (project / "work/en-xx/corpus/preorder.json").read_text()  # with every part's checksum
