@@ -121,7 +121,7 @@ def end_to_end(
     for one, its_bleu in zip(theirs, scores, strict=True):
         yield row(f"Moses2, {one.search}", its_bleu, one.seconds)
     for size in (5, 10, 20, 50):
-        translator = Translator.load(model, stack_size=size, threads=1)
+        translator = Translator.load(model, stack_size=size, memory=False, threads=1)
         translator.translate(["Load the compiled code."])
         start = time.process_time()
         texts = translator.translate(lines)
@@ -133,7 +133,7 @@ def footprints(moses: Moses2, source: Path, their_cost: Cost) -> Iterator[tuple[
     one_line = moses.scratch / "one-line"
     write_lines(one_line, [next(read_lines(source))])
     yield "Moses2", their_cost, megabytes(*moses.files), f"{moses.run('-i one-line').wall:.1f}"
-    command = preorder("translate", moses.model, "--threads", 1)
+    command = preorder("translate", moses.model, "--no-memory", "--threads", 1)
     start_up = min(measure(command, one_line).wall for _ in range(3))
     yield "ours", measure(command, source), megabytes(moses.model), f"{start_up:.1f}"
 

@@ -24,7 +24,7 @@ def main(model: Path, source: Path, *, peers: Path, scratch: Path, lines: int = 
     inputs = moses.write_input(list(read_lines(source))[:lines])
     moses.run("-output-hypo-score -i input -search-algorithm 0 -stack 500")
     theirs, _ = read_scored(scratch / "output")
-    decoder = Translator.load(model, stack_size=500).decoder
+    decoder = Translator.load(model, stack_size=500, memory=False).decoder
     found = Translator(Reorderer(TextProcessor.verbatim()), decoder).nbest(inputs)
     differences = np.array([best.score for (best,) in found]) - theirs
     higher, lower = (differences > 2e-3).sum(), (differences < -2e-3).sum()

@@ -41,7 +41,7 @@ def main(
         Give each run its own starting weights: each is multiplied by a random factor whose
         logarithm has this standard deviation.
     """
-    translator = Translator.load(model, threads=1)
+    translator = Translator.load(model, memory=False, threads=1)
     processor, decoder = translator.reorderer.processor, translator.decoder
     features, language = decoder.model.features, processor.target_language
     metric = main_metric(language)

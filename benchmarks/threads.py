@@ -21,7 +21,7 @@ def main(pair: str, source: Path, *, scratch: Path, repeats: int = 5) -> None:
     links = f"work/{pair}/baseline/links"
     codes = "--source-language", pair.split("-")[0], "--target-language", pair.split("-")[1]
     commands = {
-        "decoding": ["translate", f"results/{pair}/baseline/model"],
+        "decoding": ["translate", f"results/{pair}/baseline/model", "--no-memory"],
         "alignment": ["align", *sides, "--output", scratch / "directions"],
         "extraction": ["extract", *sides, links, "--output", scratch / "phrases", *codes],
     }

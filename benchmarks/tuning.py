@@ -78,7 +78,7 @@ def main(
 
 def tune_ours(model: Path, lines: list[str], references: list[str]) -> Progress:
     start, times, settings = time.process_time(), [], TunerSettings(optimizer="plain-mert")
-    translator = Translator.load(model, threads=1)
+    translator = Translator.load(model, memory=False, threads=1)
     processor, models = translator.reorderer.processor, translator.decoder.model
     dev = DevSet(processor, translator.read(lines), [references], models, characters=False)
 
