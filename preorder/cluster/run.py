@@ -43,10 +43,21 @@ def _wait(job: subprocess.Popen[bytes], attempt: Attempt, seconds_between_beats:
 
 
 def _kill_children() -> None:
-    """Snakemake answers SIGTERM by finishing its step, which would then run beside the retry."""
-    for process in psutil.Process().children(recursive=True):
+    """Snakemake answers SIGTERM by finishing its step, which would then run beside the retry.
+
+    All are stopped first, since a child that one starts just before it dies would escape.
+    """
+    stopped: set[psutil.Process] = set()
+    while new := set(psutil.Process().children(recursive=True)) - stopped:
+        stopped |= new
+        _send(new, signal.SIGSTOP)
+    _send(stopped, signal.SIGKILL)
+
+
+def _send(processes: set[psutil.Process], number: int) -> None:
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
-            process.kill()
+            process.send_signal(number)
 
 
 if __name__ == "__main__":
