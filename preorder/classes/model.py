@@ -45,7 +45,7 @@ class WordClasses:
 
     @staticmethod
     def from_arrays(arrays: Mapping[str, np.ndarray]) -> "WordClasses":
-        vocabulary = Vocabulary.from_array(arrays["class_words"])
+        vocabulary = Vocabulary.of_model(arrays["class_words"])
         return WordClasses(vocabulary, arrays["classes"], int(arrays["class_count"][0]))
 
     def save(self, path: Path) -> None:

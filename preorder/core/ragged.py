@@ -15,9 +15,14 @@ class Ragged(NamedTuple):
 
     @staticmethod
     def from_rows(rows: Iterable[Sequence[int]], dtype: type = np.int32) -> "Ragged":
-        rows = list(rows)
-        values: np.ndarray = np.fromiter(chain.from_iterable(rows), dtype)
-        return Ragged.from_lengths(values, np.fromiter(map(len, rows), np.int64))
+        lengths: list[int] = []
+
+        def measured(row: Sequence[int]) -> Sequence[int]:
+            lengths.append(len(row))
+            return row
+
+        values: np.ndarray = np.fromiter(chain.from_iterable(map(measured, rows)), dtype)
+        return Ragged.from_lengths(values, np.array(lengths, np.int64))
 
     @staticmethod
     def from_lengths(values: np.ndarray, lengths: np.ndarray) -> "Ragged":

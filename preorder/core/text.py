@@ -2,16 +2,17 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import count, islice, repeat
 from pathlib import Path
 
 import numpy as np
 
 from preorder.core import storage
 from preorder.core.blocks import count_values, fetch, row_blocks, save_in_blocks, spill
+from preorder.core.packed_words import PackedWords, as_list, by_word, packed, to_text
 from preorder.core.parallel import chunks
 from preorder.core.ragged import Ragged
 
@@ -23,28 +24,32 @@ class Vocabulary:
     """Distinct words, numbered from 0. A word is never empty and holds no space or line end."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = list(words)
+        self.words: Sequence[str] = words if isinstance(words, PackedWords) else list(words)
 
     def __len__(self) -> int:
         return len(self.words)
 
     @cached_property
-    def ids(self) -> dict[str, int]:
-        return {word: index for index, word in enumerate(self.words)}
+    def ids(self) -> Mapping[str, int]:
+        return by_word(self.words, range(len(self.words)))
 
     def encode(self, words: Iterable[str], unknown: int = UNKNOWN) -> np.ndarray:
-        ids = self.ids
-        return np.array([ids.get(word, unknown) for word in words], np.int32)
+        return np.fromiter(map(self.ids.get, words, repeat(unknown)), np.int32)
 
     def decode(self, ids: Iterable[int]) -> list[str]:
         return [self.words[index] for index in ids]
 
     def to_array(self) -> np.ndarray:
-        return np.frombuffer("\n".join(self.words).encode(), np.uint8)
+        return to_text(self.words)
 
     @staticmethod
     def from_array(stored: np.ndarray) -> "Vocabulary":
-        return Vocabulary(stored.tobytes().decode().split("\n") if len(stored) else [])
+        return Vocabulary(as_list(stored))
+
+    @staticmethod
+    def of_model(stored: np.ndarray) -> "Vocabulary":
+        """The same, where few of the words will be looked at: a large one stays packed."""
+        return Vocabulary(packed(stored))
 
 
 @dataclass(frozen=True)

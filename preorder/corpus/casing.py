@@ -1,8 +1,10 @@
 """Truecasing: capitals that say nothing of a word are removed, and restored on output."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
+from preorder.core.packed_words import by_word, packed, to_text
 from preorder.corpus.languages import base_language
 from preorder.messages.masks import MASKS, OPENING_TAG
 
@@ -68,8 +70,16 @@ class Truecaser:
     def __init__(self, forms: Sequence[str] = (), language: str = "und") -> None:
         """`forms` are in order of rising frequency."""
         self.forms, self._case = forms, Case(language)
-        self._known = frozenset(forms)
-        self._usual = dict(zip(map(self._case.lower, forms), forms, strict=True))
+
+    @cached_property
+    def _known(self) -> Mapping[str, str]:
+        return by_word(self.forms, self.forms)
+
+    @cached_property
+    def _usual(self) -> Mapping[str, str]:
+        lowered = map(self._case.lower, self.forms)
+        is_list = isinstance(self.forms, list)
+        return by_word(list(lowered) if is_list else packed(to_text(lowered)), self.forms)
 
     @staticmethod
     def learn(sentences: Iterable[Sequence[str]], language: str) -> "Truecaser":

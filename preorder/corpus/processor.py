@@ -111,7 +111,7 @@ class TextProcessor:
     @staticmethod
     def load(path: Path) -> "TextProcessor":
         arrays, details = storage.load(path, KIND)
-        forms = Vocabulary.from_array(arrays["forms"]).words
+        forms = Vocabulary.of_model(arrays["forms"]).words
         if storage.version_of(path) == 1:
             details |= {"quotes": Quotes.of_forms(forms)._asdict(), "no_breaks": {}}
             # Such a model knew no language by three letters, so `jpn` was cut by the default rules.

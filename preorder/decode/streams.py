@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class WordNgrams(OptionNgrams):
 
     def _vocabulary_ids(self, vocabulary: Vocabulary) -> np.ndarray:
         """With one more at the end, which NONE indexes."""
-        return self.lm.encode([*vocabulary.words, ""])
+        return self.lm.encode(chain(vocabulary.words, [""]))
 
     def _copy_ids(self, words: list[str]) -> np.ndarray:
         return self.lm.encode(words)

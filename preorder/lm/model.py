@@ -50,6 +50,6 @@ class LanguageModel:
     @staticmethod
     def load(path: Path) -> "LanguageModel":
         arrays, details = storage.load(path, "language model", read_only=True)
-        vocabulary = Vocabulary.from_array(arrays["vocabulary"])
+        vocabulary = Vocabulary.of_model(arrays["vocabulary"])
         weights = tuple(details.get("weights", ()))
         return LanguageModel(vocabulary, arrays["cells"].view(ARC), details["order"], weights)

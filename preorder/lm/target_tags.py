@@ -1,5 +1,6 @@
 """An n-gram model of the target's tags, with one tag for each word."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,7 +44,7 @@ class TargetTagModel:
         lm = estimate_mixture(estimator, texts, None if dev is None else as_tags(dev))
         return TargetTagModel(lm, classes)
 
-    def encode(self, words: list[str]) -> np.ndarray:
+    def encode(self, words: Iterable[str]) -> np.ndarray:
         """The model's id of each word's tag, and then that of an unknown word's."""
         ids = self.lm.encode(self.classes.names.words)
         return ids[np.append(self.classes.of(words), self.classes.classes[-1])]

@@ -46,8 +46,8 @@ class DevSet:
             else Tokenizer(processor.target_language, settings.split_hyphens)
         )
         tokenized = [[_scored(split(column[line])) for column in references] for line in whole]
-        words = Text(self._words.sentences, _units(self._words.vocabulary))
-        self._scorer = BleuScorer(words, tokenized, _units(model.vocabulary), characters)
+        words = Text(self._words.sentences, Vocabulary(map(_unit, self._words.vocabulary.words)))
+        self._scorer = BleuScorer(words, tokenized, map(_unit, model.vocabulary.words), characters)
 
     def decode(
         self,
@@ -77,7 +77,3 @@ def _scored(reference: Tokenized) -> list[str]:
 
 def _unit(word: str) -> str:
     return without_joiner(word).lower()
-
-
-def _units(vocabulary: Vocabulary) -> Vocabulary:
-    return Vocabulary(map(_unit, vocabulary.words))

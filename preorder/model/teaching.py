@@ -72,8 +72,8 @@ class Teacher:
         sides = [{word for each in lesson.examples for word in each[side]} for side in (0, 1)]
         first, second = sides[0] - sides[1], sides[1] - sides[0]
         source, target = self.phrases.source_vocabulary.ids, self.phrases.target_vocabulary.ids
-        straight = len(first & source.keys()) + len(second & target.keys())
-        swapped = len(first & target.keys()) + len(second & source.keys())
+        straight = sum(word in source for word in first) + sum(word in target for word in second)
+        swapped = sum(word in target for word in first) + sum(word in source for word in second)
         if swapped > max(2 * straight, _JUDGED_WORDS):
             raise PreorderError("the pairs' sides look swapped: give the model's source first")
 

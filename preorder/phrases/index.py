@@ -141,8 +141,8 @@ class PhraseIndex:
     @staticmethod
     def load(path: Path) -> "PhraseIndex":
         arrays, details = storage.load(path, KIND, read_only=True)
-        source = Vocabulary.from_array(arrays["source_vocabulary"])
-        target = Vocabulary.from_array(arrays["target_vocabulary"])
+        source = Vocabulary.of_model(arrays["source_vocabulary"])
+        target = Vocabulary.of_model(arrays["target_vocabulary"])
         guard = None
         if details["languages"]:
             rules = Rules.from_arrays(arrays, len(source))

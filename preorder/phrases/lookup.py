@@ -137,13 +137,3 @@ def orientation_score(table: PhraseArrays, option: int, k: int) -> float:
     An msd model has its discontinuous score in both columns. With no model or no entry, all are 0.
     """
     return table.orientations[table.profiles[table.options[option].profile].orientation_row, k]
-
-
-@inline
-def linked_source(table: PhraseArrays, option: int, i: int) -> int:
-    """The first offset in the source phrase that target word `i` is linked to, or -1."""
-    links = table.links[link_slice(table, option)]
-    for link in range(len(links)):
-        if links[link, 1] == i:
-            return links[link, 0]
-    return -1

@@ -12,7 +12,6 @@ from preorder.core.compiled import hot, kernel
 from preorder.core.integers import wide
 from preorder.core.prefetch import prefetch
 from preorder.core.ragged import Ragged
-from preorder.core.suffixes import Words, sort_suffixes
 from preorder.phrases import index as indices
 from preorder.phrases.assembly import Entries, TablePart, arrange, assemble
 from preorder.phrases.cells import Corpus, word_at
@@ -54,10 +53,8 @@ def as_table(phrases: Phrases, scratch: Path | None = None) -> PhraseTable:
 
 
 def _part(index: PhraseIndex, words: np.ndarray, first_words: range) -> TablePart:
-    places, longest = index.suffixes.take(first_words).values.copy(), index.settings.max_length
-    end = (1 << index.corpus.word_bits) - 1
-    shared = sort_suffixes(Words(index.corpus.cells, end, end), places, longest)
-    block = Block(int(index.suffixes.offsets[first_words.start]), places, shared)
+    longest = index.settings.max_length
+    block = Block.sort(index.corpus, index.arrays.suffixes, first_words, longest)
     phrases = np.concatenate([block.phrases(index.corpus, n + 1, 1) for n in range(longest)])
     options = index.options(phrases)
     spelt, records = spell(index.corpus, options, index.arrays.reordering), options.values

@@ -1,6 +1,6 @@
 """A compact parser's vocabularies, under Stanza's names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +30,7 @@ class Vocabularies(NamedTuple):
     def from_arrays(arrays: Mapping[str, np.ndarray]) -> "Vocabularies":
         return Vocabularies(*(Vocabulary.from_array(arrays[name]) for name in Vocabularies._fields))
 
-    def encode(self, forms: list[str]) -> tuple[np.ndarray, Ragged]:
+    def encode(self, forms: Sequence[str]) -> tuple[np.ndarray, Ragged]:
         """Each form's id as a word, and the ids of its characters."""
         ids = self.char.ids
         spellings = Ragged.from_rows(

@@ -3,7 +3,7 @@
 The units are the models' own words, or their characters. Statistics add up over sentences.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from preorder.core.compiled import hot, inline, kernel
 from preorder.core.hashing import mix
 from preorder.core.ragged import Ragged
-from preorder.core.text import Text, Vocabulary
+from preorder.core.text import Text
 from preorder.decode.derivations import Derivations
 from preorder.decode.records import NONE, record
 
@@ -34,21 +34,25 @@ class BleuScorer:
         self,
         source: Text,
         references: Sequence[Sequence[Sequence[str]]],
-        targets: Vocabulary,
+        targets: Iterable[str],
         characters: bool,
     ) -> None:
         """`references[i]` lists the references of sentence `i`, each a list of words."""
         units: dict[str, int] = {}
 
-        def spell(words: Sequence[str]) -> list[int]:
+        def number(words: Sequence[str]) -> list[int]:
             parts = "".join(words) if characters else words
             return [units.setdefault(part, len(units)) for part in parts]
 
+        def spell(word: str) -> list[int]:
+            """Units that no reference has need not be told apart."""
+            return [units.get(part, len(units)) for part in (word if characters else [word])]
+
         self._source = source.sentences
-        self._references = [Ragged.from_rows(map(spell, each)) for each in references]
+        self._references = [Ragged.from_rows(map(number, each)) for each in references]
         self._spellings = _Spellings(
-            Ragged.from_rows(spell([word]) for word in targets.words),
-            Ragged.from_rows(spell([word]) for word in source.vocabulary.words),
+            Ragged.from_rows(map(spell, targets)),
+            Ragged.from_rows(map(spell, source.vocabulary.words)),
         )
 
     def statistics(self, row: int, derivations: Derivations) -> np.ndarray:

@@ -63,10 +63,6 @@ def test_accessors_agree_with_the_table():
     assert lookup.child(arrays, lookup.ROOT_NODE, -1) == -1
     assert lookup.child(arrays, lookup.ROOT_NODE, len(table.source_vocabulary)) == -1
     assert all(lookup.child(arrays, node, -1) == -1 for node in range(len(arrays.nodes) - 1))
-    for option in range(len(table)):
-        offsets = range(len(table.target(option)))
-        firsts = [min((s for s, t in table.links(option) if t == i), default=-1) for i in offsets]
-        assert [lookup.linked_source(arrays, option, i) for i in offsets] == firsts
 
 
 @pytest.mark.parametrize(("threads", "words", "sentences"), [(1, 1, 1), (2, 40, 7), (5, 300, 50)])

@@ -1,6 +1,7 @@
 """The pairs of a sentence's near matches, which have a bonus and may be of any length."""
 
 from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -108,7 +109,7 @@ def near_weights(weights: Weights, bonus: float) -> Weights:
     return weights | {NEAR_MATCH.name: [bonus * float(unit)]}
 
 
-def _sizes(words: list[str]) -> np.ndarray:
+def _sizes(words: Iterable[str]) -> np.ndarray:
     return np.array([_MASK_SIZE if is_mask(word) else len(word) + 1 for word in words], np.int32)
 
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -27,7 +28,7 @@ class WordFeatures:
     def size(self) -> int:
         return _CAPITAL_ROWS + _SPELLING_ROWS + self.classes.count + self.word_count
 
-    def features(self, words: list[str]) -> np.ndarray:
+    def features(self, words: Sequence[str]) -> np.ndarray:
         """For each word: the rows of itself, its capitals, its class and its spelling."""
         first_class = _CAPITAL_ROWS + _SPELLING_ROWS
         first_word = first_class + self.classes.count

@@ -1,6 +1,6 @@
 """The features of a pair of siblings (de Gispert et al. 2015), as small integers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
@@ -98,7 +98,7 @@ class FeatureSpace:
     def names(self) -> list[str]:
         return [f"{place}.{kind}" for place, kind in self.features]
 
-    def value_names(self) -> list[list[str]]:
+    def value_names(self) -> list[Sequence[str]]:
         """For each feature, what its values stand for."""
         kinds = {
             "word": ["<other>", "<none>", *self.classes.vocabulary.words[: self.word_count]],
@@ -225,7 +225,7 @@ def _tags(source: Source) -> Text:
     coarse, fine = source.parsed.tags, source.parsed.fine_tags
     both = coarse.sentences.values * len(fine.vocabulary) + fine.sentences.values
     used = np.bincount(both) > 0
-    names = (divmod(key, len(fine.vocabulary)) for key in np.flatnonzero(used))
+    names = (divmod(key, len(fine.vocabulary)) for key in np.flatnonzero(used).tolist())
     vocabulary = Vocabulary(
         f"{coarse.vocabulary.words[first]}/{fine.vocabulary.words[second]}"
         for first, second in names
