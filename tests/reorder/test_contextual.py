@@ -13,10 +13,16 @@ from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.reorder.contextual.bracketing import ENCLOSED, SPAN, best_bracketings
+from preorder.reorder.contextual.bracketing import (
+    ENCLOSED,
+    SPAN,
+    best_bracketings,
+    best_of_each_draw,
+)
 from preorder.reorder.contextual.enclosures import enclosures
 from preorder.reorder.contextual.model import ContextualModel
 from preorder.reorder.contextual.network import Network
+from preorder.reorder.contextual.pairs import HEADS, ROLE_SIZES, Roles, score_pairs
 from preorder.reorder.contextual.training import train
 from preorder.reorder.interface import Source, Training
 from preorder.reorder.registry import load_preorderer
@@ -91,6 +97,27 @@ def test_bracketing_equals_brute_force():
         allowed = bracketed_orders(0, len(matrix))
         assert tuple(order) in allowed
         assert gain_of(order, matrix) == max(gain_of(other, matrix) for other in allowed)
+
+
+def test_each_draw_is_searched_as_if_alone():
+    random = np.random.default_rng(1)
+    sentences = Ragged.from_rows(map(range, [9, 0, 1, 12]))
+    sizes, spans = sentences.lengths**2, np.array([(0, 2, 6, ENCLOSED), (3, 1, 8, 2)], SPAN)
+    gains = Ragged.from_lengths(random.normal(size=(sizes.sum(), 21)).astype(np.float32), sizes)
+    alone = [best_bracketings(gains.with_values(x), sentences, spans) for x in gains.values.T]
+    assert best_of_each_draw(gains, sentences, spans).tolist() == [x.values.tolist() for x in alone]
+
+
+def test_each_draw_is_scored_as_if_its_noise_were_in_the_votes():
+    random, sentences = np.random.default_rng(2), Ragged.from_rows(map(range, [5, 8]))
+    outputs = random.normal(size=(13, sum(ROLE_SIZES))).astype(np.float32)
+    noise = random.normal(size=(13, 21)).astype(np.float32)
+    found = score_pairs(Roles.split(outputs), sentences, noise).log_odds.values
+    for draw, its_noise in enumerate(noise.T):
+        roles = Roles.split(outputs.copy())
+        roles.gap_before[:, HEADS:] += its_noise[:, None] / HEADS
+        alone = score_pairs(roles, sentences).log_odds.values[:, 0]
+        assert found[:, draw] == pytest.approx(alone, abs=1e-4)
 
 
 def test_words_stay_where_nothing_is_gained():

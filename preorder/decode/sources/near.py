@@ -1,7 +1,7 @@
 """The pairs of a sentence's near matches, which have a bonus and may be of any length."""
 
-from dataclasses import dataclass
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 

@@ -5,7 +5,7 @@ its brackets that cuts through a given span. With prefix sums, CKY finds the hig
 (Tromble and Eisner 2009).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,51 +21,60 @@ _NO_SPANS = np.empty(0, SPAN)
 
 
 class _Chart(NamedTuple):
+    """`sums` and `best` have a last axis for the draws."""
+
     sums: np.ndarray  # [i, j]: the gains of pairs with a left word before i and a right before j
     best: np.ndarray  # [start, stop]: the highest gain within that span
-    splits: np.ndarray  # [start, stop]: where its best bracket divides it
+    costs: np.ndarray  # [start, stop]: of its bracket
     closers: np.ndarray  # for each word that opens an enclosed span, its last word; or else 0
     openers: np.ndarray  # and the reverse; or else the word itself
 
 
 def best_bracketings(gains: Ragged, sentences: Ragged, spans: np.ndarray = _NO_SPANS) -> Ragged:
     """The best orders, given gains like those of `crossings.word_pair_gains`."""
-    size = sentences.lengths.max(initial=0) + 1
-    grids = *np.zeros((2, size, size)), np.zeros((size, size), np.int64)
+    one_draw = gains.with_values(gains.values.reshape(-1, 1))
+    return sentences.with_values(best_of_each_draw(one_draw, sentences, spans)[0])
+
+
+def best_of_each_draw(gains: Ragged, sentences: Ragged, spans: np.ndarray) -> np.ndarray:
+    """A row of all the sentences' orders for each column of gains."""
+    size, draws = sentences.lengths.max(initial=0) + 1, gains.values.shape[1]
+    grids = *np.zeros((2, size, size, draws)), np.zeros((size, size))
     counts = np.bincount(spans["sentence"], minlength=sentences.row_count)
     by_sentence = Ragged.from_lengths(spans[np.argsort(spans["sentence"])], counts)
-    orders = sentences.with_values(np.empty(len(sentences.values), np.int32))
-    _search(gains, by_sentence, _Chart(*grids, *np.zeros((2, size), np.int64)), orders)
+    orders = np.empty((draws, len(sentences.values)), np.int32)
+    chart = _Chart(*grids, *np.zeros((2, size), np.int64))
+    _search(gains, by_sentence, sentences.offsets, chart, orders)
     return orders
 
 
 @hot
-def _search(gains: Ragged, spans: Ragged, chart: _Chart, orders: Ragged) -> None:
-    for row in range(len(orders.offsets) - 1):
-        offset = orders.offsets[row]
-        length = orders.offsets[row + 1] - offset
+def _search(
+    gains: Ragged, spans: Ragged, offsets: np.ndarray, chart: _Chart, orders: np.ndarray
+) -> None:
+    for row in range(len(offsets) - 1):
+        length = offsets[row + 1] - offsets[row]
         _charge(spans.values[spans.offsets[row] : spans.offsets[row + 1]], length, chart)
         _sum_prefixes(gains.values[gains.offsets[row] :], length, chart)
-        for start in range(length - 2, -1, -1):
-            for stop in range(start + 2, length + 1):
-                _choose_split(chart, start, stop)
-        for word in range(length):
-            orders.values[offset + _new_place(chart, word, length)] = word
+        for start in range(length - 1, -1, -1):
+            for stop in range(start + 1, length + 1):
+                _fill(chart, start, stop)
+        for draw in range(len(orders) * (length > 0)):
+            _write_order(chart, draw, orders[draw, offsets[row] : offsets[row + 1]])
 
 
 @inline
 def _charge(spans: np.ndarray, length: int, chart: _Chart) -> None:
-    """Start each cell of `best` at minus its bracket's cost."""
     for start in range(length):
         chart.closers[start], chart.openers[start] = 0, start
         for stop in range(length + 1):
-            chart.best[start, stop] = 0
+            chart.costs[start, stop] = 0
     for span in spans:
         for inside in range(span.start + 1, span.stop):
             for start in range(span.start):
-                chart.best[start, inside] = min(chart.best[start, inside], -span.cost)
+                chart.costs[start, inside] = max(chart.costs[start, inside], span.cost)
             for stop in range(span.stop + 1, length + 1):
-                chart.best[inside, stop] = min(chart.best[inside, stop], -span.cost)
+                chart.costs[inside, stop] = max(chart.costs[inside, stop], span.cost)
         if span.cost == ENCLOSED:
             chart.closers[span.start], chart.openers[span.stop - 1] = span.stop - 1, span.start
 
@@ -73,38 +82,60 @@ def _charge(spans: np.ndarray, length: int, chart: _Chart) -> None:
 @inline
 def _sum_prefixes(gains: np.ndarray, length: int, chart: _Chart) -> None:
     for left in range(length):
-        in_row = 0.0
         for right in range(length):
-            if left < right:
-                pinned = right <= chart.closers[left] or left >= chart.openers[right]
-                in_row += -ENCLOSED if pinned else gains[left * length + right]
-            chart.sums[left + 1, right + 1] = chart.sums[left, right + 1] + in_row
+            before, pair = chart.sums[left + 1, right], gains[left * length + right]
+            sums = chart.sums[left + 1, right + 1]
+            pinned = right <= chart.closers[left] or left >= chart.openers[right]
+            for draw in range(len(sums)):
+                sums[draw] = before[draw] + (left < right) * (-ENCLOSED if pinned else pair[draw])
+        for right in range(1, length + 1):
+            above, sums = chart.sums[left, right], chart.sums[left + 1, right]
+            for draw in range(len(sums)):
+                sums[draw] += above[draw]
 
 
 @inline
-def _inversion_gain(sums: np.ndarray, start: int, split: int, stop: int) -> float:
-    return (sums[split, stop] - sums[split, split]) - (sums[start, stop] - sums[start, split])
+def _inversion_gain(sums: np.ndarray, start: int, split: int, stop: int, draw: int) -> float:
+    later = sums[split, stop, draw] - sums[split, split, draw]
+    return later - (sums[start, stop, draw] - sums[start, split, draw])
 
 
 @inline
-def _choose_split(chart: _Chart, start: int, stop: int) -> None:
-    best, best_split = -np.inf, start + 1
-    for split in range(start + 1, stop):
-        within = chart.best[start, split] + chart.best[split, stop]
-        gain = within + max(0.0, _inversion_gain(chart.sums, start, split, stop))
-        if gain > best:
-            best, best_split = gain, split
-    chart.best[start, stop] += best
-    chart.splits[start, stop] = best_split
+def _gain(chart: _Chart, start: Any, split: Any, stop: Any, draw: int) -> float:
+    within = chart.best[start, split, draw] + chart.best[split, stop, draw]
+    return within + max(0.0, _inversion_gain(chart.sums, start, split, stop, draw))
 
 
 @inline
-def _new_place(chart: _Chart, word: int, length: int) -> int:
-    """Descend to the word, moving it past the other half of each inverted bracket."""
-    place, start, stop = word, 0, length
-    while stop - start > 1:
-        split = chart.splits[start, stop]
-        if _inversion_gain(chart.sums, start, split, stop) > 0:
-            place += stop - split if word < split else start - split
-        start, stop = (start, split) if word < split else (split, stop)
-    return place
+def _fill(chart: _Chart, start: int, stop: int) -> None:
+    """Indices are unsigned, or the test for negative ones would keep the draws from vectorizing."""
+    first, last, draws = np.uint64(start), np.uint64(stop), np.uint64(chart.best.shape[2])
+    best = chart.best[first, last]
+    for draw in range(draws):
+        best[draw] = -np.inf if stop - start > 1 else 0.0
+    for split in range(first + np.uint64(1), last):
+        for draw in range(draws):
+            best[draw] = max(best[draw], _gain(chart, first, split, last, draw))
+    for draw in range(draws):
+        best[draw] -= chart.costs[start, stop]
+
+
+@inline
+def _write_order(chart: _Chart, draw: int, order: np.ndarray) -> None:
+    """Divide each span at its best split. Until then, its first place holds both of its ends."""
+    order[0], place = len(order), 0
+    while place < len(order):
+        start, stop = order[place] // (len(order) + 1), order[place] % (len(order) + 1)
+        if stop - start == 1:
+            order[place], place = start, place + 1
+            continue
+        best, split = -np.inf, start + 1
+        for tried in range(start + 1, stop):
+            gain = _gain(chart, start, tried, stop, draw)
+            if gain > best:
+                best, split = gain, tried
+        left, right = start * (len(order) + 1) + split, split * (len(order) + 1) + stop
+        if _inversion_gain(chart.sums, start, split, stop, draw) > 0:
+            order[place], order[place + stop - split] = right, left
+        else:
+            order[place], order[place + split - start] = left, right

@@ -16,7 +16,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.networks.layers import Linear, Lstm, Steps
 from preorder.networks.weights import Weights, pack, part, unpack
-from preorder.reorder.contextual.bracketing import best_bracketings
+from preorder.reorder.contextual.bracketing import best_bracketings, best_of_each_draw
 from preorder.reorder.contextual.enclosures import enclosures
 from preorder.reorder.contextual.pairs import PairScores, Roles, score_pairs
 from preorder.reorder.contextual.words import WordFeatures
@@ -24,6 +24,7 @@ from preorder.reorder.interface import Draws, Source
 
 _KIND = "contextual preorderer"
 _SENTENCES_PER_CHUNK = 200
+_DRAWS_AT_ONCE = 32
 
 
 class _Layer:
@@ -49,7 +50,7 @@ class ContextualModel:
 
     def word_pair_gains(self, source: Source, rows: range) -> Ragged:
         """The crossings that inverting two words should save, as in `crossings.word_pair_gains`."""
-        return self._score(source.words.take(rows)).expected_gains()
+        return _first_draw(self._score(source.words.take(rows)).expected_gains())
 
     def swap_probabilities(self, sentence: Source) -> np.ndarray:
         length = len(sentence.words.sentences.values)
@@ -72,9 +73,10 @@ class ContextualModel:
         """The noise goes on the gaps' votes, so that all the pairs of a bracket change together."""
         roles, sentences = self._encode(source.words), source.words.sentences
         columns, spans = sentences.positions().values % noise.shape[1], self.spans(source)
-        gains = (score_pairs(roles, sentences, draw[columns]).expected_gains() for draw in noise)
-        orders = [best_bracketings(each, sentences, spans).values for each in gains]
-        return Draws(np.array(orders), score_pairs(roles, sentences).expected_gains())
+        parts = (noise[draws].T[columns] for draws in chunks(len(noise), _DRAWS_AT_ONCE))
+        gains = (score_pairs(roles, sentences, each).expected_gains() for each in parts)
+        orders = np.concatenate([best_of_each_draw(each, sentences, spans) for each in gains])
+        return Draws(orders, _first_draw(score_pairs(roles, sentences).expected_gains()))
 
     def save(self, path: Path) -> None:
         arrays = self.word_features.classes.to_arrays() | dict(self.parameters)
@@ -82,8 +84,8 @@ class ContextualModel:
 
     def _score(self, text: Text) -> PairScores:
         if len(text.sentences.values) == 0:
-            nothing = np.zeros(0, np.float32)
-            return PairScores(text.sentences.with_values(nothing), nothing)
+            nothing = np.zeros((0, 1), np.float32)
+            return PairScores(text.sentences.with_values(nothing), nothing.ravel())
         return score_pairs(self._encode(text), text.sentences)
 
     def _encode(self, text: Text) -> Roles:
@@ -97,6 +99,10 @@ class ContextualModel:
         used, tokens = np.unique(text.sentences.values, return_inverse=True)
         features = self.word_features.features(text.vocabulary.decode(used.tolist()))
         return np.asarray(sum(self._embeddings[column] for column in features.T))[tokens]
+
+
+def _first_draw(gains: Ragged) -> Ragged:
+    return gains.with_values(gains.values[:, 0])
 
 
 def load(path: Path) -> ContextualModel:

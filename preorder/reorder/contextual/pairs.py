@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot
+from preorder.core.compiled import hot, inline
 from preorder.core.ragged import Ragged
 
 HEADS, PAIR_SIZE = 4, 32
 LOG_STRENGTH_LIMIT, STRENGTH_SLOPE = 10.0, 0.3
+NO_NOISE = np.zeros((1, 1), np.float32)
 
 
 class Roles(NamedTuple):
@@ -43,53 +44,80 @@ class _Words(NamedTuple):
     left_trust: np.ndarray
     right_trust: np.ndarray
     strengths: np.ndarray  # of the gap before each word, by head
-    votes: np.ndarray
+    votes: np.ndarray  # by head and draw
     linked: np.ndarray  # probabilities
 
 
 class PairScores(NamedTuple):
-    """For each sentence, flat n-by-n matrices that are 0 except for words i < j."""
+    """For each sentence, flat n-by-n matrices that are 0 except for words i < j.
+
+    Each draw of noise has a column, so that the processor works on several at once.
+    """
 
     log_odds: Ragged  # that the two words' links cross, if both have links
     both_linked: np.ndarray  # the chance that they do
 
     def expected_gains(self) -> Ragged:
-        return self.log_odds.with_values(self.both_linked * np.tanh(self.log_odds.values / 2))
+        gains = self.log_odds.values / 2
+        np.tanh(gains, out=gains)
+        gains *= self.both_linked[:, None]
+        return self.log_odds.with_values(gains)
 
 
-def score_pairs(roles: Roles, sentences: Ragged, noise: np.ndarray | None = None) -> PairScores:
-    """`noise` has a number for the gap before each word, which is added to its votes."""
+def score_pairs(roles: Roles, sentences: Ragged, noise: np.ndarray = NO_NOISE) -> PairScores:
+    """`noise` has a row for the gap before each word, whose numbers are added to its votes."""
     gaps = roles.gap_before + np.roll(roles.gap_after, 1, axis=0)
     strengths = np.exp(LOG_STRENGTH_LIMIT * np.tanh(STRENGTH_SLOPE * gaps[:, :HEADS]))
     linked = (np.tanh(roles.linked[:, 0] / 2) + 1) / 2
-    votes = gaps[:, HEADS:] if noise is None else gaps[:, HEADS:] + noise[:, None] / HEADS
-    fields = *roles[:4], strengths, votes, linked
-    sizes = sentences.lengths**2
-    log_odds = Ragged.from_lengths(np.zeros(sizes.sum(), np.float32), sizes)
-    both_linked, sums = np.zeros_like(log_odds.values), np.empty((2, HEADS), np.float32)
-    _score(_Words(*map(np.array, fields)), sentences.offsets, sums, log_odds, both_linked)
-    return PairScores(log_odds, both_linked)
+    votes = gaps[:, HEADS:, None] + noise[:, None, :] / HEADS
+    words = _Words(*map(np.ascontiguousarray, (*roles[:4], strengths, votes, linked)))
+    sizes, draws = sentences.lengths**2, noise.shape[1]
+    log_odds = Ragged.from_lengths(np.zeros((sizes.sum(), draws), np.float32), sizes)
+    scores = PairScores(log_odds, np.zeros(len(log_odds.values), np.float32))
+    sums = np.empty((HEADS, draws), np.float32), np.empty(HEADS, np.float32)
+    _score(words, sentences.offsets, *sums, scores)
+    return scores
 
 
 @hot
 def _score(
-    words: _Words, offsets: np.ndarray, sums: np.ndarray, log_odds: Ragged, both_linked: np.ndarray
+    words: _Words, offsets: np.ndarray, votes: np.ndarray, strengths: np.ndarray, scores: PairScores
 ) -> None:
-    votes, strengths = sums[0], sums[1]
     for row in range(len(offsets) - 1):
         start, stop = offsets[row], offsets[row + 1]
         for left in range(start, stop):
             for head in range(HEADS):
-                votes[head] = strengths[head] = 0
+                strengths[head] = 0
+                for draw in range(votes.shape[1]):
+                    votes[head, draw] = 0
             for right in range(left + 1, stop):
-                total = np.float32(0)
-                for head in range(HEADS):
-                    strengths[head] += words.strengths[right, head]
-                    votes[head] += words.strengths[right, head] * words.votes[right, head]
-                    trust = words.left_trust[left, head] + words.right_trust[right, head]
-                    total += (np.float32(1) + trust) * votes[head] / strengths[head]
-                for unit in range(PAIR_SIZE):
-                    total += words.left[left, unit] * words.right[right, unit]
-                pair = log_odds.offsets[row] + (left - start) * (stop - start) + right - start
-                log_odds.values[pair] = total
-                both_linked[pair] = words.linked[left] * words.linked[right]
+                pair = (
+                    scores.log_odds.offsets[row] + (left - start) * (stop - start) + right - start
+                )
+                _add_gap(words, left, right, votes, strengths, scores.log_odds.values[pair])
+                scores.both_linked[pair] = words.linked[left] * words.linked[right]
+
+
+@inline
+def _add_gap(
+    words: _Words,
+    left: int,
+    right: int,
+    votes: np.ndarray,
+    strengths: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """Count the gap before `right` in the sums of those since `left`, and score the two words."""
+    product = np.float32(0)
+    for unit in range(PAIR_SIZE):
+        product += words.left[left, unit] * words.right[right, unit]
+    for draw in range(len(totals)):
+        totals[draw] = product
+    for head in range(HEADS):
+        strength, sums, new = words.strengths[right, head], votes[head], words.votes[right, head]
+        strengths[head] += strength
+        trust = words.left_trust[left, head] + words.right_trust[right, head]
+        share = (np.float32(1) + trust) / strengths[head]
+        for draw in range(len(totals)):
+            sums[draw] += strength * new[draw]
+            totals[draw] += share * sums[draw]
