@@ -23,7 +23,7 @@ from preorder.model.batch import MAX_PIECE_LENGTH, Batch
 from preorder.model.reorderer import Reorderer
 from preorder.reorder.crossings import count_crossings, held_out_rows
 from preorder.reorder.interface import Source
-from preorder.reorder.stored import load_source
+from preorder.reorder.stored import StoredSource
 
 
 def main(
@@ -45,7 +45,8 @@ def main(
     plan, work = open_plan(config, pair), Path("work", pair)
     alignment = plan.systems["contextual"].alignment
     trees, rounds = alignment.trees["trees"], alignment.settings.preordering.rounds
-    corpus = load_source(work / "corpus/source", Path(trees.path), work / "corpus/rows")
+    stored = StoredSource(work / "corpus/source", Path(trees.path), work / "corpus/rows")
+    corpus = stored.fetch(range(len(stored)))
     classes, held_out = WordClasses.load(Path(alignment.classes.path)), held_out_rows(len(corpus))
     rows = np.random.default_rng(0).permutation(np.delete(np.arange(len(corpus)), held_out))
     rows = rows[:sentences]

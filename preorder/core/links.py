@@ -18,6 +18,7 @@ from preorder.core.parallel import chunks
 from preorder.core.ragged import Ragged
 
 SOURCE, TARGET = 0, 1
+_ROWS_AT_ONCE = 10_000
 _LINK = re.compile(r"([0-9]{1,4})([-?p])([0-9]{1,4})")
 
 
@@ -56,15 +57,23 @@ def read_pharaoh(
     path: Path, source_lengths: np.ndarray, target_lengths: np.ndarray, possible: bool = False
 ) -> Ragged:
     """Read `i-j` links for sentences of the given lengths; `i?j` ones too if `possible`."""
-    lines = list(read_lines(path))
-    if len(lines) != len(source_lengths):
+    blocks = pharaoh_blocks(path, source_lengths, target_lengths, possible)
+    return Ragged.concatenate([links for _, links in blocks])
+
+
+def pharaoh_blocks(
+    path: Path, source_lengths: np.ndarray, target_lengths: np.ndarray, possible: bool = False
+) -> Iterator[tuple[range, Ragged]]:
+    """The same, some rows at a time."""
+    count, lines = sum(1 for _ in read_lines(path)), read_lines(path)
+    if count != len(source_lengths):
         raise PreorderError(
-            f"{path} has {len(lines):,} lines of links for {len(source_lengths):,} sentence pairs"
+            f"{path} has {count:,} lines of links for {len(source_lengths):,} sentence pairs"
         )
 
-    def parse(index: int) -> Iterator[tuple[int, int]]:
+    def parse(index: int, line: str) -> Iterator[tuple[int, int]]:
         sources, targets = source_lengths[index], target_lengths[index]
-        for field in lines[index].split():
+        for field in line.split():
             link = _LINK.fullmatch(field)
             if not link:
                 raise LineError(path, index + 1, f"{field!r} is not a link such as 0-2")
@@ -74,10 +83,11 @@ def read_pharaoh(
             if possible or link[2] == "-":
                 yield int(link[1]), int(link[3])
 
-    return links_from_rows(map(parse, range(len(lines))))
+    for rows in chunks(count, _ROWS_AT_ONCE) or [range(0)]:
+        yield rows, links_from_rows(map(parse, rows, lines))
 
 
 def pharaoh_lines(links: Ragged) -> Iterator[str]:
-    for rows in chunks(links.row_count, 10_000):
+    for rows in chunks(links.row_count, _ROWS_AT_ONCE):
         for row in links.take(rows).to_lists():
             yield " ".join(f"{source}-{target}" for source, target in row)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from preorder.core import storage
-from preorder.core.blocks import count_values, fetch, row_blocks, save_in_blocks, spill
+from preorder.core.blocks import RowFile, count_values, fetch, row_blocks, save_in_blocks
 from preorder.core.packed_words import PackedWords, as_list, by_word, packed, to_text
 from preorder.core.parallel import chunks
 from preorder.core.ragged import Ragged
@@ -77,17 +77,11 @@ class Text:
 
     @staticmethod
     def spill(parts: Iterable["Text"], folder: Path | None, first: Sequence[str] = ()) -> "Text":
-        """Like `concatenate`, but in scratch files. The `first` words get the first ids."""
-        ids: dict[str, int] = defaultdict(count(len(first)).__next__, Vocabulary(first).ids)
-
-        def blocks() -> Iterator[Ragged]:
-            yield Ragged.from_rows([])
-            for part in parts:
-                yield from part.blocks(
-                    np.fromiter(map(ids.__getitem__, part.vocabulary.words), "i4")
-                )
-
-        return Text(spill(blocks(), folder), Vocabulary(ids))
+        """Like `concatenate`, but in a `TextFile`."""
+        file = TextFile(folder, first)
+        for part in parts:
+            file.append(part)
+        return file.mapped()
 
     @staticmethod
     def spill_tokens(sentences: Iterable[Sequence[str]], folder: Path | None) -> "Text":
@@ -159,3 +153,20 @@ class Text:
     @staticmethod
     def load(path: Path, read_only: bool = False) -> "Text":
         return Text.from_arrays(storage.load(path, "text", read_only).arrays, "words")
+
+
+class TextFile:
+    """A text that grows in scratch files. The `first` words get the first ids."""
+
+    def __init__(self, folder: Path | None, first: Sequence[str] = ()) -> None:
+        self._ids: dict[str, int] = defaultdict(count(len(first)).__next__, Vocabulary(first).ids)
+        self._rows = RowFile(folder)
+        self._rows.append(Ragged.from_rows([]))
+
+    def append(self, part: Text) -> None:
+        new_ids = np.fromiter(map(self._ids.__getitem__, part.vocabulary.words), np.int32)
+        for block in part.blocks(new_ids):
+            self._rows.append(block)
+
+    def mapped(self) -> Text:
+        return Text(self._rows.mapped(), Vocabulary(self._ids))

@@ -5,14 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from preorder.classes.model import WordClasses
 from preorder.core.blocks import row_blocks
 from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.corpus.rows import load_rows
-from preorder.reorder.graphs.tags import source_tags
 from preorder.reorder.interface import Source
-from preorder.reorder.settings import Tags
 
 
 class StoredSource:
@@ -37,16 +34,3 @@ class StoredSource:
         rows = range(len(self)) if rows is None else rows
         for block in row_blocks(self.words.sentences.take(rows).offsets):
             yield rows[block.start : block.stop], self.fetch(rows[block.start : block.stop])
-
-
-def load_source(corpus_source: Path, trees: Path | None, rows: Path | None) -> Source:
-    stored = StoredSource(corpus_source, trees, rows)
-    return stored.fetch(range(len(stored)))
-
-
-def load_tagged(
-    corpus_source: Path, kind: Tags, trees: Path | None, rows: Path | None, classes: Path | None
-) -> tuple[Text, Text]:
-    """A source's words, and their tags."""
-    source = load_source(corpus_source, trees, rows)
-    return source.words, source_tags(source, kind, WordClasses.load(classes) if classes else None)

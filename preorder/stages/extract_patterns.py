@@ -3,10 +3,15 @@
 import logging
 from pathlib import Path
 
+import numpy as np
+
+from preorder.classes.model import WordClasses
+from preorder.core.blocks import fetch
 from preorder.core.links import load_links
 from preorder.reorder.graphs.pattern_extraction import extract_patterns
+from preorder.reorder.graphs.tags import source_tags
 from preorder.reorder.settings import PatternSettings, Tags
-from preorder.reorder.stored import load_tagged
+from preorder.reorder.stored import StoredSource
 
 
 def run(
@@ -39,7 +44,10 @@ def run(
     classes
         The source's word classes, if they are the tags.
     """
-    text, its_tags = load_tagged(source, tags, trees, rows, classes)
-    patterns = extract_patterns(text, its_tags, load_links(links), settings)
+    stored = StoredSource(source, trees, rows)
+    chosen = np.linspace(0, len(stored) - 1, min(len(stored), settings.sentences)).astype(np.int64)
+    sample, its_links = stored.fetch(chosen), fetch(load_links(links, read_only=True), chosen)
+    its_tags = source_tags(sample, tags, WordClasses.load(classes) if classes else None)
+    patterns = extract_patterns(sample.words, its_tags, its_links, settings)
     patterns.save(output)
     logging.getLogger(__name__).info("kept %d patterns", len(patterns.rows))

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from preorder.core.links import read_pharaoh, save_links
+from preorder.core.blocks import spill
+from preorder.core.links import pharaoh_blocks, save_links
+from preorder.core.scratch import folder_beside
 from preorder.core.text import Text
 from preorder.corpus.rows import load_rows
 
@@ -23,5 +25,10 @@ def run(links: Path, source: Path, target: Path, rows: Path, *, output: Path) ->
     output
         The folder to store the links in.
     """
-    sources, targets = (Text.load(side).sentences.lengths for side in (source, target))
-    save_links(output, read_pharaoh(links, sources, targets).take(load_rows(rows)))
+    sources, targets = (Text.load(x, read_only=True).sentences.lengths for x in (source, target))
+    kept = load_rows(rows)
+    blocks = (
+        block.take(kept[slice(*kept.searchsorted([own.start, own.stop]))] - own.start)
+        for own, block in pharaoh_blocks(links, sources, targets)
+    )
+    save_links(output, spill(blocks, folder_beside(output)))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from preorder.core.scratch import folder_beside
 from preorder.core.text import Text
 from preorder.syntax.conllu import read_trees
 
@@ -18,5 +19,5 @@ def run(conllu: Path, tokens: Path, *, output: Path) -> None:
     output
         The folder to store the trees in.
     """
-    text = Text.load(tokens)
-    read_trees(conllu, text).save(output, text)
+    text = Text.load(tokens, read_only=True)
+    read_trees(conllu, text, folder_beside(output)).save(output, text)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from preorder.core.blocks import row_blocks, spill
+from preorder.core.blocks import fetch, row_blocks, spill
 from preorder.core.parallel import usable_threads
 from preorder.core.ragged import Ragged
 from preorder.core.scratch import folder_beside
@@ -44,7 +44,7 @@ def run(
         The most threads to use; all CPUs by default.
     """
     scratch = folder_beside(output)
-    tuples, keys = as_tuples(*load_aligned(source, target, links, order), scratch)
+    tuples, keys = as_tuples(*load_aligned(source, target, links, order, scratch), scratch)
     TupleModel.train(tuples, keys, settings, usable_threads(threads), scratch).save(output)
 
 
@@ -57,9 +57,9 @@ def as_tuples(
 
     def blocks() -> Iterator[Ragged]:
         for rows in row_blocks(source.sentences.offsets):
-            sources, targets = source.take(rows), target.take(rows)
+            sources, targets = source.fetch(rows), target.fetch(rows)
             found = find_tuples(
-                AlignedCorpus(sources.sentences, targets.sentences, links.take(rows))
+                AlignedCorpus(sources.sentences, targets.sentences, fetch(links, rows))
             )
             keys, firsts, numbers = np.unique(found.values["key"], True, True)
             own = np.array([ids.setdefault(key, len(ids)) for key in keys.tolist()], np.int32)

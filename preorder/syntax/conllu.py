@@ -16,8 +16,8 @@ from preorder.syntax.words import (
     Word,
     depth,
     regroup,
+    spill_trees,
     split,
-    to_trees,
     to_words,
     with_one_root,
 )
@@ -47,14 +47,17 @@ def read_sentences(path: Path) -> Iterator[Sentence]:
             yield _sentence(path, rows)
 
 
-def read_trees(path: Path, text: Text) -> Trees:
-    """Read a parse of `text`.
+def read_trees(path: Path, text: Text, scratch: Path | None = None) -> Trees:
+    """Read a parse of `text`, into scratch files.
 
     Case may differ, an empty line of the text has no sentence in the file, a line may have
     several, and a token may be a multiword token or several words in a row.
     """
+    return spill_trees(_parsed(path, text), scratch)
+
+
+def _parsed(path: Path, text: Text) -> Iterator[list[Word]]:
     sentences = read_sentences(path)
-    parsed = []
     for number, tokens in enumerate(text, 1):
         words: list[Word] = []
         while len(words) < len(tokens):
@@ -67,11 +70,10 @@ def read_trees(path: Path, text: Text) -> Trees:
             start = len(words)
             for word in regroup(sentence.words, _match(path, sentence, tokens[start:], number)):
                 words.append(word if word.head == ROOT else word._replace(head=word.head + start))
-        parsed.append(with_one_root(words))
+        yield with_one_root(words)
     if extra := next(sentences, None):
         problem = f"the text has only {len(text):,} sentences: remove the rest, or name their text"
         raise LineError(path, extra.lines[0], problem)
-    return to_trees(parsed)
 
 
 def conllu_lines(text: Text, trees: Trees) -> Iterator[str]:

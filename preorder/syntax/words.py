@@ -1,15 +1,18 @@
 """Parsed sentences as lists of words, and their conversion to and from `Trees`."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from preorder.core.blocks import RowFile
 from preorder.core.ragged import Ragged
-from preorder.core.text import Text, Vocabulary
+from preorder.core.text import Text, TextFile, Vocabulary
 from preorder.core.trees import ROOT, Trees
 
+_SENTENCES_AT_ONCE = 5000
 BLANK = "_"
 
 
@@ -83,6 +86,19 @@ def to_trees(sentences: Sequence[Sequence[Word]]) -> Trees:
         Text.from_tokens([word.fine_tag for word in words] for words in sentences),
         Text.from_tokens([word.label for word in words] for words in sentences),
     )
+
+
+def spill_trees(sentences: Iterable[Sequence[Word]], scratch: Path | None) -> Trees:
+    """Like `to_trees`, but in scratch files."""
+    heads, unread = RowFile(scratch), iter(sentences)
+    columns = [TextFile(scratch) for _ in range(3)]
+    while True:
+        part = to_trees(list(islice(unread, _SENTENCES_AT_ONCE)))
+        heads.append(part.heads)
+        for column, text in zip(columns, (part.tags, part.fine_tags, part.labels), strict=True):
+            column.append(text)
+        if len(part) < _SENTENCES_AT_ONCE:
+            return Trees(heads.mapped(), *(column.mapped() for column in columns))
 
 
 def to_words(text: Text, trees: Trees) -> Iterator[list[Word]]:

@@ -4,9 +4,11 @@ import pytest
 
 from preorder.core import blocks, storage
 from preorder.core.blocks import fetch, pieces, release, row_blocks, save_in_blocks, spill
-from preorder.core.links import links_from_rows
+from preorder.core.links import links_from_rows, load_links
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
+from preorder.corpus.rows import save_rows
+from preorder.stages import import_links
 
 
 @pytest.mark.parametrize("lengths", [[], [0, 0], [9], [1, 0, 30, 2, 0], [3] * 50])
@@ -25,6 +27,18 @@ def test_spilled_rows_are_stored_as_joined_ones_are(tmp_path, monkeypatch):
     storage.save(tmp_path / "b", "links", Ragged.concatenate(parts).to_arrays("links"))
     manifests = {(tmp_path / name / storage.MANIFEST).read_text() for name in "ab"}
     assert len(manifests) == 1
+
+
+@pytest.mark.parametrize("at_once", [1, 3, 100])
+def test_imported_links_are_those_of_the_kept_rows(tmp_path, monkeypatch, at_once):
+    monkeypatch.setattr("preorder.core.links._ROWS_AT_ONCE", at_once)
+    links, text, rows, output = (tmp_path / name for name in "abcd")
+    links.write_text("".join(f"0-{row} {row}-0\n" for row in range(8)))
+    Text.from_tokens([["a"] * 8] * 8).save(text)
+    save_rows(rows, np.array([0, 2, 6, 7]), [8])
+    import_links.run(links, text, text, rows, output=output)
+    expected = [[[0, 0]], *([[0, row], [row, 0]] for row in (2, 6, 7))]
+    assert load_links(output).to_lists() == expected
 
 
 def test_fetching_is_taking(monkeypatch):

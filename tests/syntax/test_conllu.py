@@ -74,7 +74,9 @@ def test_faults_are_named(tmp_path, rows, lines, message):
         read_trees(conllu(tmp_path, rows), as_text(lines))
 
 
-def test_printed_trees_read_back(compact, text, tmp_path):
+@pytest.mark.parametrize("at_once", [1, 3, 5000])
+def test_printed_trees_read_back(compact, text, tmp_path, monkeypatch, at_once):
+    monkeypatch.setattr("preorder.syntax.words._SENTENCES_AT_ONCE", at_once)
     trees = compact.parse(text, 1)
     write_lines(tmp_path / "trees.conllu.gz", conllu_lines(text, trees))
     again = read_trees(tmp_path / "trees.conllu.gz", text)

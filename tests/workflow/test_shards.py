@@ -6,7 +6,7 @@ from preorder.align.settings import AlignerSettings
 from preorder.core.orders import load_orders
 from preorder.core.text import Text
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.stored import load_source
+from preorder.reorder.stored import StoredSource
 from tests import toy_project
 from tests.commands import snakemake
 
@@ -19,7 +19,8 @@ def test_shards_are_preordered_as_the_whole_is_and_aligned_on_their_own(project)
     snakemake(project, "--cores", 2, "results/en-xx/neural/corpus")
     work, trees = project / "work/en-xx", project / "work/en-xx/neural/trees"
     (directions,) = project.glob("work/steps/merge_shards/align-en-xx-neural-1-*")
-    source = load_source(work / "corpus/source", trees, work / "corpus/rows")
+    stored = StoredSource(work / "corpus/source", trees, work / "corpus/rows")
+    source = stored.fetch(range(len(stored)))
     orders = load_preorderer("neural", work / "neural/preorderer").orders(source)
     assert load_orders(work / "neural/order").to_lists() == orders.to_lists()
 

@@ -25,9 +25,6 @@ class _Spans(NamedTuple):
 
 
 def extract_patterns(text: Text, tags: Text, links: Ragged, settings: PatternSettings) -> Patterns:
-    if len(text) > settings.sentences:
-        rows = np.linspace(0, len(text) - 1, settings.sentences).astype(np.int64)
-        text, tags, links = text.take(rows), tags.take(rows), links.take(rows)
     least = settings.min_count or max(_LEAST_COUNT, math.ceil(len(text) * _COUNT_PER_PAIR))
     lowered = text.lowercase()
     frequent = np.argsort(-lowered.word_counts(), kind="stable")[: settings.lexicalized]
