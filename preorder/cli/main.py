@@ -50,6 +50,7 @@ _STEPS = {
     "reorder-set": "Preorder a dev or test set.",
     "write-corpus": "Write the preordered corpus as plain text.",
     "extract": "Index the aligned corpus, for its phrases.",
+    "train-guesser": "Learn to guess unknown words.",
     "train-lm": "Estimate a language model.",
     "extract-patterns": "Find reordering patterns.",
     "train-tuples": "Estimate an n-gram model of tuples.",

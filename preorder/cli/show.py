@@ -140,6 +140,16 @@ def _phrase_table(path: Path) -> Lines:
     return phrase_table_lines(as_table(load_phrases(path)))
 
 
+def _guesser(path: Path) -> Iterator[str]:
+    from preorder.unknown.guesser import KIND, Learnt
+
+    learnt = Learnt(**storage.load(path, KIND).details["learnt"])
+    yield from tab_separated(("shape", shape, *own) for shape, own in learnt.methods.items())
+    for name, edge in zip(("prefix", "suffix"), learnt.affixes, strict=True):
+        for own, others in edge.swaps.items():
+            yield from tab_separated((name, own, *each) for each in others.items())
+
+
 def _memory(path: Path) -> Lines:
     from preorder.memory.stored import StoredShelf
 
@@ -211,6 +221,7 @@ FORMS: dict[str, Callable[[Path], Lines]] = {
     "set of reordering graphs": _graphs,
     "phrase index": _phrase_table,
     "phrase table": _phrase_table,
+    "word guesser": _guesser,
     "language model": _language_model,
     "tuple model": lambda path: _language_model(path / "lm"),
     "target-tag model": lambda path: _language_model(path / "lm"),

@@ -37,6 +37,7 @@ _DE_GISPERT = {
     "phrases": {"reordering": "hier-mslr", "keep_words": False},
     "lm": {"prune": []},
     "memory": False,
+    "unknown_words": "copy",
     "tuning": {"optimizer": "plain-mert"},
 }
 

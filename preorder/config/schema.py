@@ -1,7 +1,7 @@
 """The settings of a language pair. `docs/config.md` is made from these."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -184,6 +184,9 @@ class SystemSettings(Settings):
     memory: bool = True
     """Give the model a [memory](memory.md) of the training pairs, and have near matches guide it.
     Scores use neither."""
+    unknown_words: Literal["guess", "copy"] = "copy"
+    """Whether a word that the table lacks is [guessed](unknown-words.md) from its stem, its parts
+    or its letters, where the corpus shows that such words are not kept as they are."""
     links: str | None = None
     """A file of `i-j` links for the training pairs' tokens, to use in place of every alignment."""
     trees: str | None = None

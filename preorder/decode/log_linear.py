@@ -15,6 +15,7 @@ from preorder.decode.rescoring import Rescorer
 from preorder.decode.settings import PENALTIES
 from preorder.decode.sources.copying import Copying
 from preorder.decode.sources.forced import Forcing
+from preorder.decode.sources.guessing import Guessing
 from preorder.decode.sources.indexed import source_of
 from preorder.decode.sources.interface import Matches, OptionSource
 from preorder.decode.stateless.interface import load_stateless
@@ -22,6 +23,7 @@ from preorder.decode.streams import NgramModel, OptionNgrams, SourceTagNgrams, W
 from preorder.lm.model import LanguageModel
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.spelling import Phrases
+from preorder.unknown.guesser import Guesser
 
 REORDERING = Feature("reordering", (0.3,) * ORIENTATION_SCORES)
 DISTORTION = Feature("distortion", (0.3,))
@@ -49,13 +51,14 @@ class LogLinearModel:
         rescorers: Sequence[Rescorer] = (),
         branches: bool = False,
         guard: Faithfulness | None = None,
+        guesser: Guesser | None = None,
     ) -> None:
         """`ngrams` follow the language model, and `sources` the table, whose kind of orientations
         they share. With `branches`, the path through an input graph is scored too. `guard` filters
-        a stored table's options."""
-        self.table, self.lm, self.rescorers = table, lm, rescorers
+        a stored table's options, and `guesser` takes the words that have none."""
+        self.table, self.lm, self.rescorers, self.guesser = table, lm, rescorers, guesser
         self._given = ngrams, sources, stateless, branches, guard
-        offering = [source_of(table, guard), *sources]
+        offering = [source_of(table, guard), *sources, *([Guessing(guesser)] if guesser else [])]
         copying = Copying()
         self.sources: list[OptionSource] = [*offering, Forcing(table.target_vocabulary), copying]
         ngrams = [WordNgrams("language_model", lm, 0.5), *ngrams]
@@ -101,7 +104,12 @@ class LogLinearModel:
             rescorers=self.rescorers,
             branches=branches,
             guard=guard,
+            guesser=self.guesser,
         )
+
+    def respelt(self, word: str) -> str | None:
+        """The target's spelling of a source word that an option copies, if it gets one."""
+        return self.guesser.respelt(word) if self.guesser else None
 
     def candidates(self, number: int, inputs: Inputs, matches: Matches) -> Unscored:
         """Those of the source with this number, each with its row of values and its tokens."""

@@ -1,13 +1,15 @@
 """What a model does to one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from preorder.core.errors import PreorderError
+from preorder.core.text import Text
 from preorder.core.trees import Trees
+from preorder.corpus.spacing import without_joiner
 from preorder.model.batch import MAX_PIECE_LENGTH
 from preorder.model.translation import Phrase, Translation
 from preorder.model.translator import Translator
@@ -42,6 +44,7 @@ class Explanation:
     bracketing: str  # for a contextual one: the sentence, with ⟨a │ b⟩ where the two change places
     swaps: list[Swap]
     weights: dict[str, list[float]]
+    guesses: list[tuple[str, ...]]  # each guessed word, the method, and the known words it took
 
     @property
     def reordered(self) -> str:
@@ -69,6 +72,7 @@ class Explanation:
         tables = [
             Table("Swaps", ("this", "now follows this", "probability"), swaps),
             Table("Phrases", ("source", "target"), phrases),
+            Table("Guesses", ("unknown word", "by", "from"), self.guesses),
             Table("Scores", ("feature", "values", "weighted"), features),
             Table("Trust", ("origin", "confidence"), [rating]),
         ]
@@ -101,7 +105,24 @@ def explain(translator: Translator, line: str, pretokenized: bool = False) -> Ex
         for a, b in swapped
     ]
     tree = [] if trees is None else _dependencies(trees)
-    return Explanation(translation, order, tree, bracketing, swaps, translator.weights)
+    guesses = list(_guesses(translator, translation, batch.words))
+    return Explanation(translation, order, tree, bracketing, swaps, translator.weights, guesses)
+
+
+def _guesses(
+    translator: Translator, translation: Translation, text: Text
+) -> Iterator[tuple[str, ...]]:
+    guesser, (words,) = translator.decoder.model.guesser, text
+    if not guesser or not any(translation.features["guessed"]):
+        return
+    for (at, *more), target in (each for each in translation.phrases if each.source):
+        word, shown = words[at], [translation.target[place] for place in target]
+        alone = Text.from_tokens([[word]]).ids_in(guesser.index.source_vocabulary)
+        if not more and not guesser.index.translates(alone)[0]:
+            for guess in guesser.guesses([word], [at == 0])[0]:
+                if list(map(without_joiner, guesser.texts(word, guess))) == shown:
+                    yield translation.source[at], guess.method, " + ".join(guess.basis)
+                    break
 
 
 def _as_seen(translation: Translation, positions: Sequence[int]) -> Translation:

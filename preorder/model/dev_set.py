@@ -46,7 +46,8 @@ class DevSet:
             else Tokenizer(processor.target_language, settings.split_hyphens)
         )
         tokenized = [[_scored(split(column[line])) for column in references] for line in whole]
-        words = Text(self._words.sentences, Vocabulary(map(_unit, self._words.vocabulary.words)))
+        copies = (model.respelt(word) or word for word in self._words.vocabulary.words)
+        words = Text(self._words.sentences, Vocabulary(map(_unit, copies)))
         self._scorer = BleuScorer(words, tokenized, map(_unit, model.vocabulary.words), characters)
 
     def decode(

@@ -64,6 +64,8 @@ def drafts(
             )
             for word, at, _ in targets
         ]
+        if decoder.model.guesser:
+            words = [x if x.word else _respelt(decoder, sentence, x) for x in words]
         sources = derivations.sources[row]
         if piece.is_plain and not with_phrases:
             segments = [Segment([], words)]
@@ -78,6 +80,13 @@ def drafts(
         pieces, detours = [(piece.extent.start, segments)], sources["detour"].tolist()
         found.append(Draft(score, derivations.features[row], pieces, detours, derivations.expanded))
     return found
+
+
+def _respelt(decoder: Decoder, sentence: Sentence, copy: OutputWord) -> OutputWord:
+    at = copy.source
+    if at is None or at in sentence.atoms or at in sentence.terms:
+        return copy
+    return OutputWord(decoder.model.respelt(sentence.words[at]), at)
 
 
 def join_pieces(pieces: list[list[Draft]], count: int) -> list[Draft]:

@@ -24,7 +24,7 @@ from preorder.reorder.settings import GraphSettings
 
 KIND = storage.Kind("translation model", version=2)
 TEXT, PARSER, PREORDERER, CLASSES, PATTERNS = "text", "parser", "preorderer", "classes", "patterns"
-TABLE, MEMORY, LM = "table", "memory", ngram_folder(LANGUAGE_MODEL)
+TABLE, GUESSER, MEMORY, LM = "table", "guesser", "memory", ngram_folder(LANGUAGE_MODEL)
 OPTIONAL_REORDERING = (PARSER, PREORDERER, CLASSES, PATTERNS)  # named as in `ReorderingParts`
 
 # Format 1 may have weights for these features where the model lacks them. One that was imported
@@ -84,6 +84,7 @@ class ModelFolder:
         return ScoringParts(
             table=self.path / TABLE,
             ngrams={name: self.path / ngram_folder(name) for name in names},
+            guesser=self._present([GUESSER]).get(GUESSER),
             rescored=description.rescored,
             features=description.features,
             branches=bool(description.graph.lattice or self._present([PATTERNS])),

@@ -12,6 +12,7 @@ from preorder.core.text import Vocabulary
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.features import Weights
 from preorder.decode.settings import PENALTIES, SearchSettings
+from preorder.decode.sources.guessing import GUESSED
 from preorder.lm.arpa import arpa_lines, check_format, read_arpa
 from preorder.lm.model import MARKERS, LanguageModel
 from preorder.lm.model import escape as escape_marker
@@ -63,7 +64,8 @@ def import_model(ini: Path, output: Path) -> None:
 def export_model(model: Path, output: Path) -> None:
     stored = folder.ModelFolder.open(model)
     loaded, search = load_log_linear(stored.scoring), stored.description.search
-    unknown = _unknown_to_moses(loaded.features.names)
+    # Moses copies the words that are guessed here, and scores all others alike.
+    unknown = _unknown_to_moses(name for name in loaded.features.names if name != GUESSED.name)
     if unknown or loaded.table.units == "tuples":
         what = f"the features {', '.join(unknown)}" if unknown else "tuples for phrases"
         raise PreorderError(
@@ -71,6 +73,7 @@ def export_model(model: Path, output: Path) -> None:
             "export a system without them, such as `baseline` or `neural`"
         )
     weights = stored.weights(loaded.features, search.distortion_limit)
+    weights.pop(GUESSED.name, None)
     with storage.new_folder(output, "Moses model") as files:
         table, lm = (
             as_table(loaded.table, files),

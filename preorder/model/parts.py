@@ -35,6 +35,8 @@ class ScoringParts(Settings):
     """The phrase table."""
     ngrams: dict[str, Path]
     """Each n-gram model by the name of its feature. One must be `language_model`."""
+    guesser: Path | None = None
+    """What `train-guesser` learnt from the table. Without it, unknown words are copied."""
     rescored: tuple[str, ...] = ()
     """Those of them that only rescore n-best lists."""
     features: tuple[str, ...] = PENALTIES

@@ -37,6 +37,7 @@ def gather(
     parts = {
         **{name: getattr(reordering, name) for name in (folder.TEXT, *folder.OPTIONAL_REORDERING)},
         folder.TABLE: scoring.table,
+        folder.GUESSER: scoring.guesser,
         folder.MEMORY: memory,
         **{ngram_folder(name): part for name, part in scoring.ngrams.items()},
     }

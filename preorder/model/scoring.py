@@ -24,6 +24,7 @@ from preorder.model.parts import LANGUAGE_MODEL, NAMED_NGRAMS, SOURCE_TAGS, TUPL
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.index import PhraseIndex
 from preorder.phrases.spelling import Phrases, load_phrases
+from preorder.unknown.guesser import Guesser
 
 
 def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> LogLinearModel:
@@ -47,6 +48,7 @@ def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> L
         rescorers=[NgramRescorer(_of_words(name, parts.ngrams[name])) for name in parts.rescored],
         branches=parts.branches,
         guard=guard,
+        guesser=Guesser.load(parts.guesser, table) if parts.guesser else None,
     )
 
 

@@ -31,6 +31,7 @@ def signs(outputs: list[Output]) -> dict[str, float]:
         "more_characters": math.log(size / (len(sentence.typed) + 1)),
         "kept": kept / size,
         "copied": sum(len(sentence.tokens[at]) for at in copies) / size,
+        "guessed": sum(values.get("guessed", ())) / sources,
         **_consensus(outputs[:COMPARED]),
     }
 

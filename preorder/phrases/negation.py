@@ -12,7 +12,7 @@ from preorder.core.ragged import Ragged
 from preorder.phrases.aligned import AlignedCorpus
 from preorder.phrases.faithfulness import Faithfulness
 
-_NEGATIONS = {
+NEGATIONS = {
     "ar": "لا لم لن ليس ليست غير بدون دون",
     "ca": "no mai cap sense",
     "da": "ikke ingen intet aldrig uden",
@@ -42,7 +42,7 @@ _ONE_AT_A_TIME = 30  # of the commonest; the rest hardly share sentences, and ar
 
 def find_negation(corpus: AlignedCorpus, known: Faithfulness) -> tuple[np.ndarray, np.ndarray]:
     """For each source and each target word, whether it negates."""
-    listed = _NEGATIONS.get(known.languages.source, "").split()
+    listed = NEGATIONS.get(known.languages.source, "").split()
     words = (word.lower().replace("’", "'") for word in known.vocabularies[0].words)
     sources = np.fromiter((word in listed for word in words), np.bool_)
     for _ in range(2):  # the words that fall short would bring markers of their own

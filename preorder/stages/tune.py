@@ -55,7 +55,8 @@ def run(
     features, references = model.features, load_set(sentences).references
     dev = DevSet(processor, source, references, model, characters=metric == "char-bleu")
     decode = partial(dev.decode, search, settings.nbest, threads)
-    inputs = sentences, graphs, text, scoring.table, *scoring.ngrams.values()
+    inputs = [sentences, graphs, text, scoring.table, *scoring.ngrams.values()]
+    inputs += [scoring.guesser] if scoring.guesser else []
     code = code_digest(__name__, *(STATELESS[name] for name in scoring.features))
     recipe = search, settings, features.names, scoring.rescored, code
     with checkpoints(output, inputs, recipe) as resume:

@@ -22,6 +22,7 @@ _TRAINING_COSTS = {
     "label_samples": 0.3,
     "reorder_corpus": 1.0,
     "extract": 0.7,
+    "train_guesser": 0.3,
     "remember": 0.3,
     "train_lm": 0.3,
     "train_tuples": 0.6,

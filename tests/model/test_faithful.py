@@ -25,10 +25,10 @@ from preorder.phrases.spelling import as_table
 from tests.phrases.reference import build_index
 
 
-def system(pairs, language, guard="built", brief=False):
+def system(pairs, language, guard="built", brief=False, source_language="en"):
     """A pair is linked word for word, unless it ends with its links. A `brief` system is as keen to
     drop words as it can be. `guard` says when pairs are filtered: as built, as read, or never."""
-    languages, settings = Languages("en", language), TextSettings()
+    languages, settings = Languages(source_language, language), TextSettings()
     sides = (
         tokenize_lines([pair[n] for pair in pairs], code, settings)
         for n, code in enumerate(languages)

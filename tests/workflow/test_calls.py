@@ -25,6 +25,7 @@ def settings(folder):
         "sharded-tuples": {"base": "ngram-graph-pos", "shards": 2, "source_tags": "classes"},
         "imported-tuples": {"base": "ngram-graph-pos", "links": "links", "trees": "trees.conllu"},
         "tagged": {"base": "ngram", "target_parser": {"treebank": "trees.conllu"}},
+        "guessing": {"base": "baseline", "unknown_words": "guess"},
         "nmt": {"output": "nmt.xx"},
     }
     settings = toy_project.config() | {"systems": dict.fromkeys(PRESETS) | variants}

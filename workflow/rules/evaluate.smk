@@ -4,7 +4,7 @@ rule translate_set:
         sentences=made_by("read_set"),
         graphs=made_by("reorder_set"),
         corpus=made_by("prepare"),
-        table=made_by("extract"),
+        table=made_by("extract", "train_guesser"),
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),

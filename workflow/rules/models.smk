@@ -20,13 +20,33 @@ rule extract:
         "{params.call} --threads {threads} > {log:q} 2>&1"
 
 
+rule train_guesser:
+    """Learn from an index how to guess the words that it lacks."""
+    input:
+        table=made_by("extract"),
+        checks=build.checks,
+    output:
+        directory("work/steps/train_guesser/{name}"),
+    log:
+        "work/logs/train_guesser/{name}.log",
+    conda:
+        CONDA
+    threads: 1
+    resources:
+        **needs(mem_mb=(1500, 1), minutes=(10, 0)),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} > {log:q} 2>&1"
+
+
 rule tune:
     """Tune a system's weights for one distortion limit."""
     input:
         sentences=made_by("read_set"),
         graphs=made_by("reorder_set"),
         corpus=made_by("prepare"),
-        table=made_by("extract"),
+        table=made_by("extract", "train_guesser"),
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
@@ -52,7 +72,7 @@ rule calibrate:
         sentences=made_by("read_set"),
         graphs=made_by("reorder_set"),
         corpus=made_by("prepare"),
-        table=made_by("extract"),
+        table=made_by("extract", "train_guesser"),
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
@@ -101,7 +121,7 @@ rule bundle:
         parser=made_by("fetch_parser", "train_parser"),
         preorderer=made_by("train_preorderer"),
         patterns=made_by("extract_patterns", "induce_classes"),
-        table=made_by("extract"),
+        table=made_by("extract", "train_guesser"),
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),

@@ -32,6 +32,7 @@ def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> 
         "target_classes": "target_tags" in system.models and not system.target_parser,
         system.graph or "": True,
         "phrases": True,
+        "unknown_words": "train_guesser" in rules,
         "lm": not settings.lm.arpa,
         "features": True,
         "tuning": True,

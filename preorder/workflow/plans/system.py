@@ -55,6 +55,12 @@ class SystemPlan:
         return self._add("extract", f"{self.order.stem}-{self.system.units}", extracting)
 
     @cached_property
+    def guesser(self) -> Made | None:
+        if self.settings.unknown_words == "copy":
+            return None
+        return self._add("train_guesser", self.order.stem, {"table": self.table})
+
+    @cached_property
     def ngrams(self) -> dict[str, Made]:
         """Each n-gram model by the name of its feature."""
         return NgramPlan(self.system, self.alignment, self.aligned, self.title).models()
@@ -63,13 +69,14 @@ class SystemPlan:
     def models(self) -> dict[str, Made]:
         """The decoder's parts, by their names in a model folder."""
         ngrams = {ngram_folder(name): made for name, made in self.ngrams.items()}
-        return {"table": self.table, **ngrams}
+        return {"table": self.table, **ngrams} | ({"guesser": self.guesser} if self.guesser else {})
 
     @cached_property
     def scoring(self) -> Options:
         """What the decoder reads, as `ScoringParts`."""
         return {
             "table": self.table,
+            "guesser": self.guesser,
             "ngrams": self.ngrams,
             "rescored": [name for name, lm in self.settings.language_models.items() if lm.rescore],
             "features": self.settings.features,

@@ -1,0 +1,1 @@
+"""Guessing the translations of words that the table lacks."""
