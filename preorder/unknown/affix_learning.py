@@ -12,7 +12,7 @@ from preorder.unknown.readings import DIRECT, Reading
 
 _FUNCTION_SHARE, _FUNCTION_COUNT = 0.01, 20  # of the source words, that a function word goes with
 _SENSE_SHARE = 0.2  # of a word's translations
-_SENSE_LETTERS = 4  # of a target word, so that its own forms agree
+_SENSE_LETTERS = 4
 _LARGEST_FAMILY = 30  # of words with one stem and sense
 _LEAST_PAIRS, _PRIOR_PAIRS, _LEAST_SHARE = 3, 4, 0.08  # of a swap
 _FREE_SHARE = 0.2  # of an affix's swap with none, for it to be one in its own right
@@ -35,10 +35,9 @@ class Profile(NamedTuple):
 _ByAffix = Mapping[str, Mapping[str, Profile]]  # and then by stem
 
 
-def sense_of(word: str, meaning: Meaning) -> str:
-    """What the forms of a target word have in common, and `worthless` has not with `worth`."""
-    word = word.lower()
-    return "-".join([word[:_SENSE_LETTERS], *meaning.target_affixes.suffixes_of(word)])
+def sense_of(word: str) -> str:
+    """What the forms of a target word have in common."""
+    return word.lower()[:_SENSE_LETTERS]
 
 
 def profiles_of(
@@ -64,7 +63,7 @@ def profiles_of(
             for place, part in enumerate(each.words):
                 if place != middle:
                     around[part, place > middle] += each.scores[DIRECT] / total / shares[head]
-        senses = frozenset(sense_of(target.words[part], meaning) for part in content)
+        senses = frozenset(sense_of(target.words[part]) for part in content)
         profiles[word.lower()] = Profile(senses, around, meaning.negates(usual))
     return profiles
 

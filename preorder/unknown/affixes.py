@@ -1,11 +1,13 @@
 """From an unknown word to the known ones that differ from it in a prefix, a suffix or both."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
+from itertools import product
 from typing import NamedTuple
 
 LONGEST_AFFIX, SHORTEST_STEM, LONG_STEM = 5, 2, 6  # letters
 SURE = 0.7  # the share of true relatives whose translations agree, since links have errors
 _SUREST_SWAP = 0.95  # of that, so that one swap is better than two
+_PREFIX_DOUBT = 2  # a prefix often makes another word, as in `resort`, so its swap must be surer
 
 
 class Mark(NamedTuple):
@@ -53,21 +55,22 @@ class Affixes(NamedTuple):
 
         Their weights are `least` or more, with the factors of their stems and without.
         """
-        sizes = range(min(LONGEST_AFFIX, len(word) - SHORTEST_STEM) + 1)
-        ends = _swaps(self.suffixes, (word[len(word) - size :] for size in sizes), least)
-        suffixes = sorted(ends, key=lambda each: -each.share)
+        sizes, swaps = range(min(LONGEST_AFFIX, len(word) - SHORTEST_STEM) + 1), self.suffixes.swaps
+        ends = [(own, swaps[own]) for size in sizes if (own := word[len(word) - size :]) in swaps]
+        ends.append(("", {"": SURE}))
         found: dict[str, Relative] = {}
-        for prefix in _swaps(self.prefixes, (word[:size] for size in sizes), least):
+        for prefix in self._prefixes(word, sizes, _PREFIX_DOUBT * least):
             rest, needed = word[len(prefix.own) :], least * SURE / prefix.share
-            for suffix in suffixes:
-                if suffix.share < needed:
-                    break
-                size = len(rest) - len(suffix.own)
-                lower = prefix.other + rest[:size] + suffix.other
-                for is_capitalized in cases:
-                    other = lower.capitalize() if is_capitalized else lower
-                    if other in known and size >= SHORTEST_STEM and lower != word:
-                        weight = self.weight(prefix, suffix, size)
+            for (own, others), is_capitalized in product(ends, cases):
+                if (size := len(rest) - len(own)) < SHORTEST_STEM:
+                    continue
+                start = prefix.other + rest[:size]
+                start = start.capitalize() if is_capitalized else start
+                for end, share in others.items():
+                    if share < needed:
+                        break
+                    if (other := start + end) in known and other.lower() != word:
+                        weight = self.weight(prefix, suffix := Swap(own, end, share), size)
                         if weight >= (found[other].weight if other in found else least):
                             found[other] = Relative(weight, other, prefix, suffix)
         return sorted(found.values(), reverse=True)
@@ -79,11 +82,10 @@ class Affixes(NamedTuple):
                 weight *= min(swap.share * edge.by_stem[min(stem, LONG_STEM)] / SURE, _SUREST_SWAP)
         return weight
 
-
-def _swaps(edge: Edge, affixes: Iterable[str], least: float) -> Iterator[Swap]:
-    yield NO_SWAP
-    for own in affixes:
-        for other, share in edge.swaps.get(own, {}).items():
-            if share < least:
-                break
-            yield Swap(own, other, share)
+    def _prefixes(self, word: str, sizes: range, least: float) -> Iterator[Swap]:
+        yield NO_SWAP
+        for own in (word[:size] for size in sizes if self.prefixes.swaps):
+            for other, share in self.prefixes.swaps.get(own, {}).items():
+                if share < least:
+                    break
+                yield Swap(own, other, share)

@@ -41,11 +41,6 @@ class Analyser:
             if not own.difference(*(negating(part.word.lower()) for part in each.parts))
         ]
 
-    def opposites(self, known: str) -> list[str]:
-        """The known words that are this one without a negating affix."""
-        rests = self.meaning.affixes.opposites(known.lower())
-        return [part.word for rest in rests if (part := self._part(rest))]
-
     def _relatives(
         self, affixes: Affixes, word: str, least: float, cases: tuple[bool, ...]
     ) -> list[Relative]:
@@ -54,8 +49,8 @@ class Analyser:
         fixed, negating = self.meaning.fixed, self.meaning.affixes.of
         if not found or found[0].word.lower() in fixed:
             return []
-        own, lowered = negating(word), ((each, each.word.lower()) for each in found)
-        return [each for each, lower in lowered if negating(lower) == own and lower not in fixed]
+        own, lowered = negating(word).keys(), ((each, each.word.lower()) for each in found)
+        return [x for x, lower in lowered if negating(lower).keys() == own and lower not in fixed]
 
     def _cuts(self, word: str, most_parts: int) -> Iterator[Analysis]:
         for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):

@@ -28,7 +28,7 @@ _MOST_ANALYSES, _MOST_READINGS = 5, 3
 _LEAST_CUES = -1.0  # in nats: a word with less is no name, and a spelling would pass it off as one
 _SPELLING_SCORE = 0.01  # as each of the table's, for a sure spelling
 _LEAST_KNOWN_SHARE = 0.01  # of a spelling that the table has, other than the best
-_REMEMBERED = 1 << 12  # words' spellings
+_REMEMBERED = 1 << 12  # words, with their analyses and spellings
 
 
 class Learnt(Settings):
@@ -51,7 +51,13 @@ class Guesser:
     def __init__(self, index: PhraseIndex, learnt: Learnt, speller: Speller | None = None) -> None:
         self.index, self.learnt, self.speller = index, learnt, speller
         self._analyser = Analyser(index, learnt.affixes)
-        self.meaning, self._spellings = self._analyser.meaning, lru_cache(_REMEMBERED)(self._spell)
+        self.meaning = self._analyser.meaning
+        self._analyses = lru_cache(_REMEMBERED)(self._analyse)
+        self._spellings = lru_cache(_REMEMBERED)(self._spell)
+
+    def may_guess(self, word: str, opens: bool) -> bool:
+        """A quick test, which every word with a guess passes."""
+        return bool(self._analyses(word, opens) or self._spellings(word))
 
     def guesses(self, words: Sequence[str], opening: Sequence[bool]) -> list[list[Guess]]:
         """For each word, whatever the others are. One that is to be copied has none.
@@ -84,7 +90,7 @@ class Guesser:
         is_free = shape and word.lower() not in self.meaning.fixed
         return self.learnt.methods.get(shape or "", []) if is_free else []
 
-    def _analyses(self, word: str, opens: bool) -> list[Analysis]:
+    def _analyse(self, word: str, opens: bool) -> list[Analysis]:
         methods, found = self._methods(word), []
         if "stem" in methods:
             least = _LEAST_FOREIGN if "spelling" in methods else LEAST_WEIGHT
@@ -95,13 +101,9 @@ class Guesser:
 
     def _readings(self, words: list[str]) -> Readings:
         """The safe ones of known words, from one call of the index."""
-        opposites = {word: self._analyser.opposites(word) for word in words}
-        wanted = list({*words, *(other for own in opposites.values() for other in own)})
-        found = dict(zip(wanted, readings_of(self.index, wanted, _MOST_READINGS), strict=True))
-        return {
-            word: self.meaning.safe(word.lower(), found[word], [y for x in own for y in found[x]])
-            for word, own in opposites.items()
-        }
+        words = list(dict.fromkeys(words))
+        found = zip(words, readings_of(self.index, words, _MOST_READINGS), strict=True)
+        return {word: self.meaning.safe(word, own) for word, own in found}
 
     def _usable(self, analyses: list[Analysis], readings: Readings) -> list[Analysis]:
         """A word that is like one that the target keeps, is kept. And names are easily alike."""

@@ -1,92 +1,54 @@
 """What a guess must not change: a negation, or a number that is written as a word."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.negation import NEGATIONS
-from preorder.unknown.readings import DIRECT, Reading
+from preorder.unknown.negating_affixes import NegatingAffixes
+from preorder.unknown.readings import Reading
 
-# Affixes that negate or reverse a word. Those of other languages are told by their translations.
-_AFFIXES = {
-    "ar": "لا- اللا- غير-",
-    "ca": "in- im- il- ir- des- anti-",
-    "da": "u- mis- ikke- -løs -fri",
-    "de": "un- in- il- ir- de- ent- miss- nicht- anti- -los -frei",
-    "en": "un- in- im- il- ir- non- de- dis- mis- anti- -less -free",
-    "es": "in- im- il- ir- des- dis- anti-",
-    "fr": "in- im- il- ir- dé- dés- mal- mé- non- anti-",
-    "hi": "अ- अन- नि- बे- ना- गैर- -हीन -रहित",
-    "id": "non- nir- tak- anti-",
-    "it": "in- im- il- ir- s- de- dis- anti-",
-    "ja": "不- 非- 無- 未- アン- ノン- -ない -ず -レス",
-    "ko": "불- 부- 비- 무- 미- -없",
-    "nl": "on- de- mis- niet- -loos -loze -vrij",
-    "pl": "nie- bez- de- dez- anty- od-",
-    "pt": "in- im- il- ir- des- anti-",
-    "ru": "не- без- бес- де- анти-",
-    "sv": "o- av- miss- icke- -lös -fri",
-    "uk": "не- без- де- анти-",
-    "zh": "不- 非- 无- 無- 未- 没- 沒-",
-}
 # Most pairs have English on one side, where these show that the other's word is a number too.
 _NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
     fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy
     eighty ninety hundred thousand million billion first second third fourth fifth sixth seventh
     eighth ninth tenth eleventh twelfth""".split()
-
-
-class NegatingAffixes:
-    """Of one language. Words are in lower case."""
-
-    def __init__(self, language: str) -> None:
-        affixes = _AFFIXES.get(language, "").split()
-        self.prefixes = tuple(each[:-1] for each in affixes if each.endswith("-"))
-        self.suffixes = tuple(each[1:] for each in affixes if each.startswith("-"))
-
-    def of(self, word: str) -> list[str]:
-        return [each for each in self.prefixes if word.startswith(each)] + self.suffixes_of(word)
-
-    def suffixes_of(self, word: str) -> list[str]:
-        """An ending may follow one, as in `kostenlosen`."""
-        return [each for each in self.suffixes if each in word[1:]]
-
-    def opposites(self, word: str) -> list[str]:
-        """What is left without each of them."""
-        rests = [word[len(each) :] for each in self.prefixes if word.startswith(each)]
-        return rests + [word[: word.rindex(each)] for each in self.suffixes_of(word)]
+_REMEMBERED = 1 << 14  # target words
 
 
 class Meaning:
     def __init__(self, guard: Faithfulness) -> None:
         self._guard, (source, target) = guard, guard.languages
-        self.affixes, self.target_affixes = NegatingAffixes(source), NegatingAffixes(target)
-        self.sees_negation = source in _AFFIXES or target in NEGATIONS
+        self.affixes, self._target_affixes = NegatingAffixes(source), NegatingAffixes(target)
+        self.sees_negation = self.affixes.are_known and (source in NEGATIONS or target in NEGATIONS)
         listed = NEGATIONS.get(source, "").split() + _NUMBER_WORDS * (source == "en")
         self.fixed = frozenset([*listed, *self.affixes.prefixes, *self.affixes.suffixes])
         """Source words and parts, in lower case, that are neither guessed nor guessed from."""
+        self._negates = lru_cache(_REMEMBERED)(self._is_negation)
 
     def negates(self, target: Iterable[int]) -> bool:
-        return not self._negations.isdisjoint(target)
+        return any(map(self._negates, target))
 
     def is_number(self, target: Iterable[int]) -> bool:
         return not self._numbers.isdisjoint(target)
 
-    def safe(self, word: str, own: list[Reading], opposite: list[Reading]) -> list[Reading]:
-        """The readings of a known word, in lower case, that hold for its relatives.
+    def safe(self, word: str, own: list[Reading]) -> list[Reading]:
+        """The readings of a known word that hold for its relatives.
 
-        A rare word is often linked to the `not` beside it, so only an affix can vouch for one. And
-        `unlocked` is often linked to half of its translation, which is then that of its `opposite`.
+        Links often join `saved` to the `unsaved` that it is half of, and `unlocked` to `lock`. So
+        a reading negates if the word does and not otherwise, and a doubtful word has none.
         """
-        negative = sum(each.scores[DIRECT] for each in own if self.negates(each.words))
-        is_negative = 2 * negative > sum(each.scores[DIRECT] for each in own)
-        if not own or self.is_number(own[0].words) or (is_negative and not self.affixes.of(word)):
+        negative = self.affixes.negate(word.lower(), self._guard.vocabularies[0].ids)
+        if not negative and self.affixes.may_negate(word.lower()):
             return []
-        own = [x for x in own if self.negates(x.words) == is_negative]
-        if opposite and not is_negative:
-            telling = set(own[0].words).difference(*(each.words for each in opposite))
-            own = [each for each in own if telling and telling.issubset(each.words)]
-        return [each for each in own if not self.is_number(each.words)]
+        kept = [x for x in own if self.negates(x.words) == negative and not self.is_number(x.words)]
+        is_misread = not negative and kept and kept[0] is not own[0]
+        return [] if is_misread else kept
+
+    def _is_negation(self, word: int) -> bool:
+        target = self._guard.vocabularies[1]
+        text = target.words[word].lower()
+        return word in self._negations or self._target_affixes.negate(text, target.ids)
 
     @cached_property
     def _negations(self) -> frozenset[int]:

@@ -38,7 +38,8 @@ _MOST_TRIALS, _LEAST_TRIALS = 1000, 10  # rare words of a shape
 
 # Shares of the rare words that a method could take.
 _MOST_KEPT, _LEAST_RIGHT, _LEAST_SPELT_SHARE = 0.1, 0.25, 0.15
-_NAMES_SPELT = 0.3  # from which capitalized words are names, and no forms of each other
+# With more spelt or fewer right, capitalized words are names, which are no forms of each other.
+_NAMES_SPELT, _NAMES_RIGHT = 0.3, {"stem": 0.5, "compound": 0.3}
 
 
 def train(index: PhraseIndex) -> Guesser:
@@ -144,11 +145,12 @@ class _Trials:
         logging.getLogger(__name__).info(message, shape, method, len(rights), kept, spelt, right)
         if method == "spelling":
             return spelt >= _LEAST_SPELT_SHARE and kept < _MOST_KEPT * (kept + spelt)
-        are_names = shape.endswith(CAPITALIZED) and spelt >= _NAMES_SPELT
-        return right >= _LEAST_RIGHT and kept < _MOST_KEPT and not are_names
+        if shape.endswith(CAPITALIZED) and (spelt >= _NAMES_SPELT or right < _NAMES_RIGHT[method]):
+            return False
+        return right >= _LEAST_RIGHT and kept < _MOST_KEPT
 
     def _agrees(self, word: str, basis: tuple[str, ...]) -> bool:
-        senses = {sense_of(each, self._guesser.meaning) for each in self._used(word)}
+        senses = set(map(sense_of, self._used(word)))
         known = (self._profiles.get(part.lower()) for part in basis)
         return all(each and each.senses & senses for each in known)
 

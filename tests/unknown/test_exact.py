@@ -92,7 +92,7 @@ def test_relatives_are_those_of_every_two_swaps():
     )
     for word in words:
         wanted = {}
-        for first, last in itertools.product(firsts, lasts):
+        for first, last in itertools.product([x for x in firsts if x.share >= 0.2], lasts):
             stem = word[len(first.own) : len(word) - len(last.own)]
             other, weight = first.other + stem + last.other, model.weight(first, last, len(stem))
             if len(stem) > 1 and first.own + stem + last.own == word != other and other in known:

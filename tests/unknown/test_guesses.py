@@ -56,11 +56,12 @@ def corpus(negation, write_name):
         pairs.append(line(stem + following, f"{MEANINGS[stem]} {MEANINGS[following]}"))
     pairs += [line("septa", "seven"), line("never", "not"), line("docker", "docker")]
     pairs += [line("wibble", "not wobble"), line("lock", "shut"), line("unlock", "shut up", [0])]
+    pairs += [line("tresa", "saved"), line("tresam", "unsaved"), line("netresa", "saved")]
     return pairs + [line(name, write_name(name)) for name in NAMES[:-1]]
 
 
 @cache
-def translator(source="xx", target="en", negation="ne", write_name=in_cyrillic):
+def translator(source="cs", target="en", negation="ne", write_name=in_cyrillic):
     plain = system(corpus(negation, write_name), target, source_language=source)
     table, lm = plain.decoder.model.table, plain.decoder.model.lm
     model = LogLinearModel(table, lm, guesser=train(table))
@@ -83,7 +84,8 @@ def test_forms_compounds_and_names_are_guessed():
 @pytest.mark.parametrize(
     "word",
     [
-        *(f"ne{BARE}", f"{BARE}ton", "wibbleek"),  # they would lose a negation, or gain one
+        *(f"ne{BARE}", f"{BARE}ton", "netresaek"),  # they would lose a negation
+        *("wibbleek", "tresamek"),  # gain one
         *("septaek", f"septa{BARE}"),  # a number
         "dockerek",  # a form of a word that the target keeps
         *(f"{BARE}ek2", f"{BARE}Ek", f"{BARE}ek".upper(), f"{BARE}_ek", f"`{BARE}ek`"),
@@ -101,8 +103,8 @@ def test_listed_affixes_negate_even_where_the_corpus_hides_it():
         assert translated(word, english) == word
 
 
-def test_without_a_known_language_only_names_are_guessed():
-    unlisted = translator("xx", "yy")
+def test_where_negation_cannot_be_told_only_names_are_guessed():
+    unlisted = translator("xx", "en")
     assert unlisted.decoder.model.guesser.learnt.methods == {"latin capitalized": ["spelling"]}
 
 

@@ -31,6 +31,7 @@ class Guessing:
 
     def match(self, inputs: Inputs, translated: np.ndarray) -> Matches:
         arcs = np.flatnonzero(~translated)
+        arcs = arcs[list(map(self.guesser.may_guess, *_words(inputs, arcs)))] if len(arcs) else arcs
         keys = list(map(_key, *_words(inputs, arcs)))
         return Matches(Matches.of_arcs(arcs).paths, np.array(keys, np.int64))
 
