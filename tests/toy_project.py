@@ -57,6 +57,7 @@ def config():
     return {
         "systems": ["baseline", "neural"],
         "parser": {"model": "compact"},
+        "unknown_words": "copy",  # it has no rare words to learn from, and each job takes a second
         "decoding": {"distortion_limits": {"baseline": [1]}},
         "tuning": {"iterations": 3, "nbest": 20, "restarts": 1},
         "neural": {"batch_size": 64},

@@ -184,7 +184,7 @@ class SystemSettings(Settings):
     memory: bool = True
     """Give the model a [memory](memory.md) of the training pairs, and have near matches guide it.
     Scores use neither."""
-    unknown_words: Literal["guess", "copy"] = "copy"
+    unknown_words: Literal["guess", "copy"] = "guess"
     """Whether a word that the table lacks is [guessed](unknown-words.md) from its stem, its parts
     or its letters, where the corpus shows that such words are not kept as they are."""
     links: str | None = None

@@ -71,6 +71,8 @@ class Analyser:
         if forms := [form for form in (part, part.capitalize()) if form in ids]:
             commoner = max(forms, key=lambda form: len(places.row(ids[form])))
             return Relative(SURE, commoner, NO_SWAP, NO_SWAP)
+        if part.endswith(self.meaning.affixes.sure):  # which may be the next part's prefix
+            return None
         ends = Affixes(NO_EDGE, self.affixes.suffixes)
         longest = min(_LONGEST_JOINT, len(part) - _SHORTEST_PART)
         found = self._relatives(ends, part, LEAST_WEIGHT / _JOINT_WEIGHT, _EITHER_CASE)

@@ -24,7 +24,7 @@ RESPELT = -1  # a guess's only word, where that is `Guesser.respelt`, which the 
 
 _LEAST_FOREIGN = 0.03  # weight of an analysis, where the word's letters are strange to the target
 _SURE_WEIGHT = 0.35  # from which a word is not spelt too, and may be the form of a name
-_MOST_ANALYSES, _MOST_READINGS = 5, 3
+_MOST_ANALYSES, _MOST_READINGS = 8, 2
 _LEAST_CUES = -1.0  # in nats: a word with less is no name, and a spelling would pass it off as one
 _SPELLING_SCORE = 0.01  # as each of the table's, for a sure spelling
 _LEAST_KNOWN_SHARE = 0.01  # of a spelling that the table has, other than the best

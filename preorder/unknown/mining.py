@@ -27,7 +27,7 @@ def mine(pairs: Sequence[tuple[str, str]]) -> dict[int, list[str]]:
     steps = np.ones((sources.values.max() + 1, targets.values.max() + 1))
     steps, prior = steps / steps.size, 0.5
     odds, sizes = np.empty(len(pairs)), np.empty_like(sources.values)
-    grids = np.empty((2, LONGEST_WORD + 2, LONGEST_WORD + 2))
+    grids = np.empty((2, LONGEST_WORD + 2, LONGEST_WORD + 2))  # `İ` is two letters in lower case
     for number in range(_ROUNDS):
         counts = np.full_like(steps, _LEAST_COUNT)
         rival = apart * (1 - prior) / prior * (number > 0) + np.finfo(float).tiny

@@ -15,7 +15,6 @@ Method = Literal["stem", "compound", "spelling"]
 Readings = Mapping[str, list[Reading]]
 
 _MOST_GUESSES = 10
-_PART_READINGS = 2
 _OFFERED_MARKS = 2  # of an affix
 _MARK_GAIN = 3.0  # on a mark's share, which the table understates, since such words go unlinked
 _LEAST_BARE = 0.2  # odds of a translation without a mark
@@ -47,7 +46,7 @@ def pooled(analyses: list[Analysis], readings: Readings, affixes: Affixes) -> li
 
 
 def _joined(parts: tuple[str, ...], readings: Readings) -> Iterator[tuple[Reading, float]]:
-    for chosen in product(*(readings[part][:_PART_READINGS] for part in parts)):
+    for chosen in product(*(readings[part] for part in parts)):
         words = tuple(word for each in chosen for word in each.words)
         scores = [math.prod(x) for x in zip(*(each.scores for each in chosen), strict=True)]
         yield Reading(words, scores, chosen[0].orientations), 1.0

@@ -75,3 +75,8 @@ def test_the_papers_recipe_holds_whatever_the_pair_says_but_can_be_varied():
 def test_a_mistake_in_a_system_is_named(systems, message):
     with pytest.raises(PreorderError, match=message):
         study(f"systems: {systems}")
+
+
+def test_every_system_but_the_papers_guesses_unknown_words():
+    systems = study("systems: [baseline, paper, ngram]").systems.values()
+    assert [each.settings.unknown_words for each in systems] == ["guess", "copy", "guess"]

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from preorder import Translator
+from preorder.model.moses import export_model
 from tests import toy_project
 from tests.commands import preorder, snakemake
 from tests.workflow.planning import ran
@@ -14,7 +15,12 @@ from tests.workflow.planning import ran
 SYSTEMS = {
     "baseline": {},
     "paper": {},
-    "bigram": {"base": "baseline", "lm": {"order": 2}, "evaluation": {"metrics": ["chrf"]}},
+    "bigram": {
+        "base": "baseline",
+        "lm": {"order": 2},
+        "unknown_words": "guess",
+        "evaluation": {"metrics": ["chrf"]},
+    },
     "nmt": {"output": {"test": "nmt.xx"}},
 }
 
@@ -62,6 +68,15 @@ def test_each_model_is_built_with_its_own_settings(study):
     settings = record["provenance"]["settings"]
     assert (settings["alignment"]["model"], settings["neural"]["epochs"]) == ("fast_align", 20)
     assert record["search"]["distortion_limit"] == 3
+
+
+def test_a_model_that_guesses_copies_the_rest_and_is_exported_without_its_guesses(study, tmp_path):
+    model = study[0] / "results/en-xx/bigram/model"
+    ((best,),) = Translator.load(model).nbest(["The dog sees the wizard."])
+    assert "wizard" in best.text
+    assert best.features["guessed"] == [0, 0]
+    export_model(model, tmp_path / "moses")
+    assert "guessed" not in (tmp_path / "moses/moses.ini").read_text()
 
 
 def test_a_pair_with_no_test_set_gets_its_model_and_its_place_in_the_report(study):
