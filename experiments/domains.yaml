@@ -1,6 +1,6 @@
 # Whether a large corpus of another domain helps a small one: TICO-19 alone, and with the Bible.
 #   snakemake --cores 32 all --configfile experiments/domains.yaml
-systems: [baseline]
+systems: [baseline, contextual]
 tuning: {runs: 3}
 pairs:
   alone: &tico

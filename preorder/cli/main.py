@@ -56,6 +56,7 @@ _STEPS = {
     "train-tuples": "Estimate an n-gram model of tuples.",
     "train-target-tags": "Estimate an n-gram model of the target's tags.",
     "train-source-tags": "Estimate an n-gram model of the reordered source's tags.",
+    "train-joint": "Train a network that scores whole translations.",
     "tune": "Tune the decoder's weights.",
     "remember": "Store the training pairs as a translation memory.",
     "calibrate": "Fit the confidence, and the bonus of near matches.",

@@ -222,6 +222,7 @@ FORMS: dict[str, Callable[[Path], Lines]] = {
     "phrase index": _phrase_table,
     "phrase table": _phrase_table,
     "word guesser": _guesser,
+    "joint model": summary,
     "language model": _language_model,
     "tuple model": lambda path: _language_model(path / "lm"),
     "target-tag model": lambda path: _language_model(path / "lm"),

@@ -37,9 +37,12 @@ _DE_GISPERT = {
     "phrases": {"reordering": "hier-mslr", "keep_words": False},
     "lm": {"prune": []},
     "memory": False,
+    "joint": {"rescore": False},
     "unknown_words": "copy",
     "tuning": {"optimizer": "plain-mert"},
 }
+
+_BEST = {"joint": {"rescore": True}}
 
 PRESETS = {
     "baseline": Preset(distortion_limit=10),
@@ -47,6 +50,7 @@ PRESETS = {
     "paper": Preset("neural", distortion_limit=3, settings=_DE_GISPERT),
     "neural-lattice": Preset("neural", graph="lattice", models=("target_tags",)),
     "contextual-lattice": Preset("contextual", graph="lattice", models=("target_tags",)),
+    "best": Preset("contextual", graph="lattice", models=("target_tags",), settings=_BEST),
     "patterns": Preset(graph="patterns"),
     "ngram": _NGRAM,
     "ngram-graph": _NGRAM._replace(graph="patterns"),

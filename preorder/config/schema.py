@@ -19,6 +19,7 @@ from preorder.decode.settings import (
 )
 from preorder.decode.stateless.registry import STATELESS
 from preorder.evaluate.settings import EvaluationSettings
+from preorder.joint.settings import JointSettings
 from preorder.lm.settings import MAX_ORDER, LanguageModelSettings, Thresholds
 from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.settings import (
@@ -216,6 +217,7 @@ class SystemSettings(Settings):
     patterns: PatternSettings = PatternSettings()
     phrases: PhraseSettings = PhraseSettings()
     lm: LanguageModelSettings = LanguageModelSettings()
+    joint: JointSettings = JointSettings()
     ngrams: NgramSettings = NgramSettings()
     decoding: DecodingSettings = DecodingSettings()
     tuning: TuningSettings = TuningSettings()

@@ -124,6 +124,7 @@ def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettin
             "phrases": settings.phrases.without(*["reordering"] * (units == "tuples")),
             "lm": _lm_in_use(settings.lm),
             "language_models": further,
+            "joint": settings.joint if settings.joint.rescore else type(settings.joint)(),
             "ngrams": settings.ngrams.without("models"),
             "decoding": settings.decoding.without("distortion_limits"),
             "tuning": settings.tuning.model_copy(update={"metric": metric}),

@@ -1,7 +1,8 @@
 """The decoder as Python sees it: collect options, search, and rescore."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from queue import Empty, LifoQueue
 from typing import TypeVar
 
@@ -50,14 +51,15 @@ class Decoder:
         searched = max(nbest, RESCORED) if self.model.rescorers else nbest
 
         def decode_rows(rows: range) -> list[Result]:
-            cache, results = self._borrow_cache(), []
-            matched = cache.match(Inputs(text.take(rows), graphs.take(rows)))
-            for place, row in enumerate(rows):
-                found = decode_sentence(self._parameters, matched, cache.options, place, searched)
-                if self.model.rescorers:
-                    source = text.vocabulary.decode(text.sentences.row(row))
-                    found = self._rescored(NBestList(source, found, self.model.vocabulary), nbest)
-                results.append(then(row, found))
+            cache, part = self._borrow_cache(), text.take(rows)
+            matched = cache.match(Inputs(part, graphs.take(rows)))
+            found: Iterable[Derivations] = (
+                decode_sentence(self._parameters, matched, cache.options, place, searched)
+                for place in range(len(rows))
+            )
+            if self.model.rescorers:
+                found = self._rescored(part, list(found), nbest)
+            results = list(map(then, rows, found))
             self._idle_caches.put(cache)
             return results
 
@@ -67,12 +69,13 @@ class Decoder:
     def scores(self, derivations: Derivations) -> np.ndarray:
         return (derivations.features * self.weights).sum(axis=1)
 
-    def _rescored(self, translations: NBestList, count: int) -> Derivations:
-        found = translations.derivations
+    def _rescored(self, text: Text, found: list[Derivations], count: int) -> list[Derivations]:
+        lists = list(map(NBestList, text, found, repeat(self.model.vocabulary)))
         for rescorer in self.model.rescorers:
-            columns, values = self.model.features.columns(rescorer.feature), rescorer.values
-            found.features[:, columns] = np.reshape(values(translations), (-1, len(columns)))
-        return found.take(np.argsort(-self.scores(found), kind="stable")[:count])
+            columns = self.model.features.columns(rescorer.feature)
+            for each, values in zip(found, rescorer.values(lists), strict=True):
+                each.features[:, columns] = np.reshape(values, (-1, len(columns)))
+        return [x.take(np.argsort(-self.scores(x), kind="stable")[:count]) for x in found]
 
     def _check(self, text: Text, graphs: Graphs) -> None:
         arcs, lengths = graphs.arcs, text.sentences.lengths

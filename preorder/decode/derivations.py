@@ -30,7 +30,11 @@ class Derivations(NamedTuple):
     sources: np.ndarray  # SOURCE_WORD, in the order in which they were translated
     expanded: int  # hypotheses that the search scored
 
-    def take(self, rows: np.ndarray) -> "Derivations":
+    def written(self) -> np.ndarray:
+        """The `TARGET_WORD`s of one row after another."""
+        return self.targets[np.arange(self.targets.shape[1]) < self.lengths[:, None]]
+
+    def take(self, rows: np.ndarray | slice) -> "Derivations":
         arrays = self.features, self.lengths, self.targets, self.sources
         features, lengths, targets, sources = (array[rows] for array in arrays)
         return Derivations(features, lengths, targets, sources, self.expanded)

@@ -1,5 +1,6 @@
 """Features that the search does not see: they score whole translations, and rank them again."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -28,8 +29,8 @@ class Rescorer(Protocol):
     @property
     def feature(self) -> Feature: ...
 
-    def values(self, translations: NBestList) -> np.ndarray:
-        """A value or a row of them for each translation, whatever the others are."""
+    def values(self, lists: Sequence[NBestList]) -> list[np.ndarray]:
+        """For each list, a value or a row of them for each translation, whatever the others are."""
 
 
 class NgramRescorer:
@@ -38,10 +39,12 @@ class NgramRescorer:
     def __init__(self, ngrams: WordNgrams) -> None:
         self._ngrams, self.feature = ngrams, ngrams.feature
 
-    def values(self, translations: NBestList) -> np.ndarray:
+    def values(self, lists: Sequence[NBestList]) -> list[np.ndarray]:
+        return list(map(self._values, lists))
+
+    def _values(self, translations: NBestList) -> np.ndarray:
         source, derivations, vocabulary = translations
-        targets, lengths = derivations.targets, derivations.lengths
-        written = targets[np.arange(targets.shape[1]) < lengths[:, None]]
+        written, lengths = derivations.written(), derivations.lengths
         copied = [source[position] for position in written["source"][written["word"] == NONE]]
         words = Ragged.from_lengths(written["word"], lengths)
         values = np.zeros(len(lengths))

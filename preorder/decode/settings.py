@@ -13,7 +13,7 @@ MAX_NBEST = 10_000
 
 FEATURE_NAME = "[a-z][a-z0-9_-]*"  # of a further language model, which becomes a folder's name
 BUILT_IN_FEATURES = """translation reordering distortion language_model tuples target_tags
-    source_tags copied guessed path detours near_match learnt_language_model""".split()
+    source_tags copied guessed path detours near_match joint learnt_language_model""".split()
 PENALTIES = ("word_penalty", "phrase_penalty")  # the stateless features that Moses has too
 
 GRAPHS_ARE_MONOTONE = "a system with a graph of orders is decoded at distortion limit 0 only"

@@ -24,7 +24,8 @@ from preorder.reorder.settings import GraphSettings
 
 KIND = storage.Kind("translation model", version=2)
 TEXT, PARSER, PREORDERER, CLASSES, PATTERNS = "text", "parser", "preorderer", "classes", "patterns"
-TABLE, GUESSER, MEMORY, LM = "table", "guesser", "memory", ngram_folder(LANGUAGE_MODEL)
+TABLE, GUESSER, JOINT, MEMORY = "table", "guesser", "joint", "memory"
+LM = ngram_folder(LANGUAGE_MODEL)
 OPTIONAL_REORDERING = (PARSER, PREORDERER, CLASSES, PATTERNS)  # named as in `ReorderingParts`
 
 # Format 1 may have weights for these features where the model lacks them. One that was imported
@@ -85,6 +86,7 @@ class ModelFolder:
             table=self.path / TABLE,
             ngrams={name: self.path / ngram_folder(name) for name in names},
             guesser=self._present([GUESSER]).get(GUESSER),
+            joint=self._present([JOINT]).get(JOINT),
             rescored=description.rescored,
             features=description.features,
             branches=bool(description.graph.lattice or self._present([PATTERNS])),

@@ -37,6 +37,8 @@ class ScoringParts(Settings):
     """Each n-gram model by the name of its feature. One must be `language_model`."""
     guesser: Path | None = None
     """What `train-guesser` learnt from the table. Without it, unknown words are copied."""
+    joint: Path | None = None
+    """The neural joint model, which rescores n-best lists."""
     rescored: tuple[str, ...] = ()
     """Those of them that only rescore n-best lists."""
     features: tuple[str, ...] = PENALTIES

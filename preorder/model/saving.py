@@ -38,6 +38,7 @@ def gather(
         **{name: getattr(reordering, name) for name in (folder.TEXT, *folder.OPTIONAL_REORDERING)},
         folder.TABLE: scoring.table,
         folder.GUESSER: scoring.guesser,
+        folder.JOINT: scoring.joint,
         folder.MEMORY: memory,
         **{ngram_folder(name): part for name, part in scoring.ngrams.items()},
     }

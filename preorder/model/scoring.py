@@ -7,8 +7,9 @@ from preorder.core.errors import PreorderError
 from preorder.corpus.languages import Languages
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.decoder import Decoder
+from preorder.decode.joint import JointRescorer
 from preorder.decode.log_linear import LogLinearModel
-from preorder.decode.rescoring import NgramRescorer
+from preorder.decode.rescoring import NgramRescorer, Rescorer
 from preorder.decode.sources.near import NearSource, near_weights
 from preorder.decode.streams import (
     ClassNgrams,
@@ -17,6 +18,7 @@ from preorder.decode.streams import (
     TupleNgrams,
     WordNgrams,
 )
+from preorder.joint.model import JointModel
 from preorder.lm import target_tags
 from preorder.lm.model import LanguageModel
 from preorder.lm.tuple_model import TupleModel
@@ -40,12 +42,17 @@ def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> L
     if text and not (table.is_faithful or text.is_verbatim):
         languages = Languages(text.source_language, text.target_language)
         guard = Faithfulness(table.source_vocabulary, table.target_vocabulary, languages)
+    rescorers: list[Rescorer] = [
+        NgramRescorer(_of_words(name, parts.ngrams[name])) for name in parts.rescored
+    ]
+    if parts.joint:
+        rescorers.append(JointRescorer(JointModel.load(parts.joint)))
     return LogLinearModel(
         table,
         lm,
         [_ngrams(name, parts.ngrams[name], table) for name in names if name not in parts.rescored],
         stateless=parts.features,
-        rescorers=[NgramRescorer(_of_words(name, parts.ngrams[name])) for name in parts.rescored],
+        rescorers=rescorers,
         branches=parts.branches,
         guard=guard,
         guesser=Guesser.load(parts.guesser, table) if parts.guesser else None,

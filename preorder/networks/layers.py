@@ -11,7 +11,7 @@ import numpy as np
 
 from preorder.core.ragged import Ragged
 from preorder.networks.gates import advance_cells
-from preorder.networks.weights import WEIGHT_BITS, Weights
+from preorder.networks.weights import WEIGHT_BITS, Weights, part
 
 _FLOAT32_BITS = 24
 
@@ -78,3 +78,25 @@ class Lstm:
             advance_cells(driven[start:stop], feedback, cells, outputs[start:stop])
             feedback = self._recurrent(outputs[start:stop], below_one=True)
         return outputs
+
+
+class LstmStack:
+    """Bidirectional layers, each after the first adding to what it reads, as in `TrainedStack`."""
+
+    def __init__(self, weights: Weights) -> None:
+        depth = sum(name.endswith("weight_hh_l0") for name in weights)
+        start = np.zeros((1, weights["0.weight_hh_l0"].shape[1]), np.float32)
+        self._layers = [
+            [Lstm(part(weights, str(layer)), way, start, start) for way in ("l0", "l0_reverse")]
+            for layer in range(depth)
+        ]
+
+    def __call__(self, inputs: np.ndarray, sequences: Ragged) -> np.ndarray:
+        """`inputs` and the result have a row for each of the sequences' values."""
+        steps = Steps.of(sequences)
+        states = inputs[steps.items]
+        for depth, (forward, backward) in enumerate(self._layers):
+            mirrored = backward(states[steps.mirror], steps)
+            outputs = np.hstack([forward(states, steps), mirrored[steps.mirror]])
+            states = states + outputs if depth else outputs
+        return states[np.argsort(steps.items)]

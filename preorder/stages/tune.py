@@ -1,13 +1,19 @@
 """The `tune` step."""
 
+import json
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from preorder.core.checkpoints import checkpoints
 from preorder.core.digest import code_digest
+from preorder.core.errors import PreorderError
 from preorder.core.files import write_json
 from preorder.core.parallel import usable_threads
 from preorder.corpus.processor import TextProcessor
+from preorder.decode.features import FeatureList
+from preorder.decode.joint import JOINT
+from preorder.decode.rescoring import RESCORED
 from preorder.decode.settings import SearchSettings
 from preorder.decode.stateless.registry import STATELESS
 from preorder.evaluate.languages import main_metric
@@ -16,7 +22,9 @@ from preorder.model.decoder_input import DecoderInput
 from preorder.model.dev_set import DevSet
 from preorder.model.parts import ScoringParts
 from preorder.model.scoring import load_log_linear
+from preorder.tune.courses import Tuning
 from preorder.tune.loop import tune
+from preorder.tune.rescoring import tune_rescorer
 from preorder.tune.settings import TunerSettings
 
 
@@ -27,6 +35,7 @@ def run(
     *,
     scoring: ScoringParts,
     output: Path,
+    searched: Path | None = None,
     run: int = 1,
     search: SearchSettings = SearchSettings(),
     settings: TunerSettings = TunerSettings(),
@@ -44,6 +53,9 @@ def run(
         The prepared corpus's text processor.
     output
         The JSON file for the best weights that were decoded, and for every iteration's.
+    searched
+        For a system with a joint model: this step's result without that. Its weights are kept,
+        and the joint model's are tuned beside them.
     run
         The number of this tuning run, which varies the seed.
     threads
@@ -54,16 +66,30 @@ def run(
     model, source = load_log_linear(scoring), DecoderInput.load(graphs, sentences, processor)
     features, references = model.features, load_set(sentences).references
     dev = DevSet(processor, source, references, model, characters=metric == "char-bleu")
+    setup = {"distortion": search.distortion_limit, "run": run, "metric": metric}
+    if bool(searched) != bool(scoring.joint):
+        raise PreorderError("a joint model is tuned with --searched, and nothing else is")
+    if searched:
+        earlier = json.loads(searched.read_bytes())
+        for trial in (earlier, *earlier["trials"]):
+            trial["weights"][JOINT.name] = [0.0] * JOINT.width
+        weights = features.vector(earlier["weights"])
+        lists = dev.decode(search, RESCORED, threads, weights)
+        tuning = tune_rescorer(lists, weights, features, JOINT, settings, run)
+        write_json(output, setup | _record(tuning, features, earlier["trials"]))
+        return
     decode = partial(dev.decode, search, settings.nbest, threads)
-    inputs = [sentences, graphs, text, scoring.table, *scoring.ngrams.values()]
-    inputs += [scoring.guesser] if scoring.guesser else []
+    inputs = [sentences, graphs, text, scoring.table, scoring.guesser, *scoring.ngrams.values()]
     code = code_digest(__name__, *(STATELESS[name] for name in scoring.features))
     recipe = search, settings, features.names, scoring.rescored, code
     with checkpoints(output, inputs, recipe) as resume:
         tuning = tune(decode, features.start, features.tuned, settings, run, threads, resume)
-        best, *named = (
-            {"bleu": trial.bleu, "weights": features.named(trial.weights)}
-            for trial in (tuning.best, *tuning.trials)
-        )
-        setup = {"distortion": search.distortion_limit, "run": run, "metric": metric}
-        write_json(output, {**setup, **best, "stopped": tuning.stopped, "trials": named})
+        write_json(output, setup | _record(tuning, features, []))
+
+
+def _record(tuning: Tuning, features: FeatureList, earlier: list[Any]) -> dict[str, Any]:
+    best, *trials = (
+        {"bleu": trial.bleu, "weights": features.named(trial.weights)}
+        for trial in (tuning.best, *tuning.trials)
+    )
+    return {**best, "stopped": tuning.stopped, "trials": earlier + trials}

@@ -8,6 +8,7 @@ rule translate_set:
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
+        joint=made_by("train_joint"),
         patterns=made_by("extract_patterns"),
         weights=made_by("tune"),
         checks=build.checks,

@@ -40,6 +40,29 @@ rule train_guesser:
         "{params.call} > {log:q} 2>&1"
 
 
+rule train_joint:
+    """Train the network that rescores translations."""
+    input:
+        corpus=made_by("prepare"),
+        links=made_by("symmetrize", "import_links"),
+        orders=made_by("reorder_corpus", "merge_shards"),
+        classes=made_by("induce_classes"),
+        checks=build.checks,
+    output:
+        directory("work/steps/train_joint/{name}"),
+    log:
+        "work/logs/train_joint/{name}.log",
+    conda:
+        CONDA
+    threads: lambda wildcards: build.job(wildcards).options["settings"]["threads"]
+    resources:
+        **needs(mem_mb=(2000, 0.5), minutes=(180, 0)),
+    params:
+        call=build.call,
+    shell:
+        "{params.call} --gpu > {log:q} 2>&1"
+
+
 rule tune:
     """Tune a system's weights for one distortion limit."""
     input:
@@ -50,6 +73,8 @@ rule tune:
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
+        joint=made_by("train_joint"),
+        searched=made_by("tune"),
         checks=build.checks,
     output:
         "work/steps/tune/{name}.json",
@@ -76,6 +101,7 @@ rule calibrate:
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
+        joint=made_by("train_joint"),
         weights=made_by("tune"),
         checks=build.checks,
     output:
@@ -125,6 +151,7 @@ rule bundle:
         ngrams=made_by(
             "train_lm", "train_tuples", "train_target_tags", "train_source_tags"
         ),
+        joint=made_by("train_joint"),
         weights=made_by("tune", "calibrate"),
         memory=made_by("remember"),
         checks=build.checks,

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
+from preorder.classes.features import WordFeatures
 from preorder.classes.model import WordClasses
 from preorder.core import storage
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
-from preorder.networks.layers import Linear, Lstm, Steps
+from preorder.networks.layers import Linear, LstmStack
 from preorder.networks.weights import Weights, pack, part, unpack
 from preorder.reorder.contextual.bracketing import best_bracketings, best_of_each_draw
 from preorder.reorder.contextual.enclosures import enclosures
 from preorder.reorder.contextual.pairs import PairScores, Roles, score_pairs
-from preorder.reorder.contextual.words import WordFeatures
 from preorder.reorder.interface import Draws, Source
 
 _KIND = "contextual preorderer"
@@ -27,25 +27,13 @@ _SENTENCES_PER_CHUNK = 200
 _DRAWS_AT_ONCE = 32
 
 
-class _Layer:
-    def __init__(self, weights: Weights) -> None:
-        start = np.zeros((1, weights["weight_hh_l0"].shape[1]), np.float32)
-        self._forward = Lstm(weights, "l0", start, start)
-        self._backward = Lstm(weights, "l0_reverse", start, start)
-
-    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
-        backward = self._backward(inputs[steps.mirror], steps)[steps.mirror]
-        return np.hstack([self._forward(inputs, steps), backward])
-
-
 class ContextualModel:
     def __init__(self, word_features: WordFeatures, parameters: Weights) -> None:
         """`parameters` are named as in the PyTorch module, and get rounded to eight bits."""
         self.word_features, self.parameters = word_features, parameters
         weights = unpack(*pack(parameters))
-        depth = sum(name.endswith("weight_hh_l0") for name in weights)
         self._embeddings = weights["embedding.weight"]
-        self._layers = [_Layer(part(weights, f"layers.{layer}")) for layer in range(depth)]
+        self._layers = LstmStack(part(weights, "layers"))
         self._roles = Linear.named(weights, "roles")
 
     def word_pair_gains(self, source: Source, rows: range) -> Ragged:
@@ -89,11 +77,7 @@ class ContextualModel:
         return score_pairs(self._encode(text), text.sentences)
 
     def _encode(self, text: Text) -> Roles:
-        steps = Steps.of(text.sentences)
-        states = self._layers[0](self._embed(text)[steps.items], steps)
-        for layer in self._layers[1:]:
-            states += layer(states, steps)
-        return Roles.split(self._roles(states)[np.argsort(steps.items)])
+        return Roles.split(self._roles(self._layers(self._embed(text), text.sentences)))
 
     def _embed(self, text: Text) -> np.ndarray:
         used, tokens = np.unique(text.sentences.values, return_inverse=True)

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from preorder.networks.stack import TrainedStack
 from preorder.reorder.contextual.pairs import (
     HEADS,
     LOG_STRENGTH_LIMIT,
@@ -33,21 +34,14 @@ class Network(nn.Module):
         super().__init__()
         self.embedding = nn.EmbeddingBag(rows, settings.embedding, mode="sum")
         nn.init.normal_(self.embedding.weight, std=0.1)
-        width = 2 * settings.hidden
-        self.layers = nn.ModuleList(
-            nn.LSTM(inputs, settings.hidden, bidirectional=True, batch_first=True)
-            for inputs in [settings.embedding] + [width] * (settings.layers - 1)
-        )
-        self.roles = nn.Linear(width, sum(ROLE_SIZES))
+        self.layers = TrainedStack(settings.embedding, settings.hidden, settings.layers)
+        self.roles = nn.Linear(2 * settings.hidden, sum(ROLE_SIZES))
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """The log odds that each pair of words swaps, and that each word has a link."""
         states = self.embedding(features.flatten(0, 1)).unflatten(0, features.shape[:2])
-        for depth, layer in enumerate(self.layers):
-            outputs, _ = layer(self.dropout(states))
-            states = states + outputs if depth else outputs
-        roles = Roles.split(self.roles(self.dropout(states)))
+        roles = Roles.split(self.roles(self.layers(states, self.dropout)))
         return roles.left @ roles.right.mT + _gap_votes(roles), roles.linked[..., 0]
 
     def loss(self, batch: PaddedSentences, bounded: bool) -> Tensor:

@@ -9,14 +9,14 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
+from preorder.classes.features import ABSENT, CAPITALS, WORD, WordFeatures
 from preorder.core.errors import PreorderError
 from preorder.core.links import SOURCE
 from preorder.core.ragged import Ragged
+from preorder.networks.epochs import batch_rows, batch_size, run_epochs, start_torch
 from preorder.reorder.contextual.model import ContextualModel, load
 from preorder.reorder.contextual.network import Network, PaddedSentences
-from preorder.reorder.contextual.words import ABSENT, CAPITALS, WORD, WordFeatures
 from preorder.reorder.crossings import count_crossings, word_pair_gains
-from preorder.reorder.epochs import run_epochs, start_torch
 from preorder.reorder.interface import Training
 from preorder.reorder.settings import ContextualSettings
 
@@ -28,7 +28,6 @@ _WARM_UP = 0.03  # share of the updates
 _SAFE_PASSES = 2  # after more than these, the network starts to learn a corpus by heart
 # Where fewer link pairs than this cross, a bounded loss takes every swap for a wrong link.
 _RARE_SWAPS, _JUDGED_PAIRS = 0.08, 100_000
-_FEWEST_UPDATES, _SMALLEST_BATCH = 1500, 400  # a small corpus gets smaller batches, of such tokens
 
 
 class _Schedule(NamedTuple):
@@ -43,11 +42,10 @@ class _Schedule(NamedTuple):
         passes = min(settings.tokens / tokens, settings.max_epochs)
         log.info("%.2f passes over %d tokens", passes, tokens)
         epochs = math.ceil(passes)
-        small_batch = max(int(passes * tokens / _FEWEST_UPDATES), _SMALLEST_BATCH)
         return _Schedule(
             epochs,
             math.ceil(len(lengths) * passes / epochs),
-            min(settings.batch_tokens, small_batch),
+            batch_size(passes * tokens, settings.batch_tokens),
             passes > _SAFE_PASSES,
         )
 
@@ -65,8 +63,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     )
     bounded = crossing > _RARE_SWAPS * (crossing + parallel)
 
-    repeated = int((text.lowercase().word_counts() > 1).sum())
-    word_features = WordFeatures(training.clustering, min(settings.words, repeated))
+    word_features = WordFeatures.of(text, training.clustering, settings.words, least_count=2)
     features = word_features.features(text.vocabulary.words)
     device = start_torch(settings.seed, settings.threads, training.gpu)
     dropout = settings.dropout if schedule.may_overfit else 0
@@ -79,7 +76,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     def run_epoch(epoch: int) -> float:
         random = np.random.default_rng([settings.seed, epoch, bool(previous)])
         sample = random.permutation(usable)[: schedule.sentences]
-        batches = _batch_rows(sample, lengths, schedule.batch_tokens, random)
+        batches = batch_rows(sample, lengths, schedule.batch_tokens, random)
         total = torch.zeros((), device=device)
         for index, rows in enumerate(tqdm(batches, mininterval=5, leave=False)):
             done = (epoch + (index + 0.5) / len(batches)) / schedule.epochs
@@ -110,15 +107,6 @@ def _start_from(path: Path, network: Network) -> None:
         raise PreorderError(
             f"{path} was trained with other sizes or on another text: leave out --previous"
         ) from error
-
-
-def _batch_rows(
-    rows: np.ndarray, lengths: np.ndarray, tokens: int, random: np.random.Generator
-) -> list[np.ndarray]:
-    """Batches of sentences of like length, in a random order."""
-    rows = rows[np.argsort(lengths[rows], kind="stable")]
-    batches = np.split(rows, np.flatnonzero(np.diff(np.cumsum(lengths[rows]) // tokens)) + 1)
-    return [batches[index] for index in random.permutation(len(batches))]
 
 
 def _examples(

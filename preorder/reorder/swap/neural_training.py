@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from preorder.core.checkpoints import Arrays
 from preorder.core.errors import PreorderError
-from preorder.reorder.epochs import run_epochs, start_torch
+from preorder.networks.epochs import run_epochs, start_torch
 from preorder.reorder.settings import NeuralSettings
 from preorder.reorder.swap.features import FeatureSpace
 from preorder.reorder.swap.neural import SwapNetwork, embedding_rows

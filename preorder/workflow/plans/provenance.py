@@ -29,7 +29,9 @@ def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> 
         "preordering": system.preorderer,
         PREORDERERS[system.preorderer].section if system.preorderer else "": True,
         "classes": "induce_classes" in rules,
-        "target_classes": "target_tags" in system.models and not system.target_parser,
+        "target_classes": settings.joint.rescore
+        or ("target_tags" in system.models and not system.target_parser),
+        "joint": settings.joint.rescore,
         system.graph or "": True,
         "phrases": True,
         "unknown_words": "train_guesser" in rules,

@@ -1,7 +1,7 @@
 """The jobs that take a system from its links to a tuned model and scored translations."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 from typing import Any
 
@@ -61,6 +61,16 @@ class SystemPlan:
         return self._add("train_guesser", self.order.stem, {"table": self.table})
 
     @cached_property
+    def joint(self) -> Made | None:
+        if not self.settings.joint.rescore:
+            return None
+        inducing = {"text": self.corpus.target, "settings": self.settings.target_classes}
+        target_classes = self.graph.add("induce_classes", self.corpus.languages.target, inducing)
+        classes = {"source_classes": self.alignment.classes, "target_classes": target_classes}
+        options = {**self.aligned, **classes, "settings": self.settings.joint}
+        return self._add("train_joint", self.order.stem, options)
+
+    @cached_property
     def ngrams(self) -> dict[str, Made]:
         """Each n-gram model by the name of its feature."""
         return NgramPlan(self.system, self.alignment, self.aligned, self.title).models()
@@ -69,7 +79,8 @@ class SystemPlan:
     def models(self) -> dict[str, Made]:
         """The decoder's parts, by their names in a model folder."""
         ngrams = {ngram_folder(name): made for name, made in self.ngrams.items()}
-        return {"table": self.table, **ngrams} | ({"guesser": self.guesser} if self.guesser else {})
+        parts = {"table": self.table, **ngrams, "guesser": self.guesser, "joint": self.joint}
+        return {name: made for name, made in parts.items() if made}
 
     @cached_property
     def scoring(self) -> Options:
@@ -78,6 +89,7 @@ class SystemPlan:
             "table": self.table,
             "guesser": self.guesser,
             "ngrams": self.ngrams,
+            "joint": self.joint,
             "rescored": [name for name, lm in self.settings.language_models.items() if lm.rescore],
             "features": self.settings.features,
             "branches": bool(self.system.graph),
@@ -198,7 +210,11 @@ class SystemPlan:
         stem = f"{self.order.stem}-limit-{limit}-run-{run}"
         title = f"{self.title}, limit {limit}, run {run}"
         uses = self.corpus.tokenizers("source", "target") | self._stateless
-        return self.graph.add("tune", stem, options, uses, title=title, suffix=".json")
+        add = partial(self.graph.add, "tune", stem, uses=uses, title=title, suffix=".json")
+        searched = add(options | {"scoring": self.scoring | {"joint": None}})
+        if not self.joint:
+            return searched
+        return add(options | {"searched": searched}, title=f"{title}, rescoring")
 
     def _calibration(self, search: SearchSettings) -> Made:
         runs = (run for run in self.runs if run[0] == search.distortion_limit)

@@ -1,4 +1,4 @@
-"""What the contextual encoder knows of a word: rows of one embedding table, which it sums."""
+"""What a network knows of a word: rows of one embedding table, which it sums."""
 
 import unicodedata
 import zlib
@@ -10,6 +10,7 @@ from itertools import groupby
 import numpy as np
 
 from preorder.classes.model import WordClasses
+from preorder.core.text import Text
 
 ABSENT = 0  # the row of a rare word, and of any feature that training hides
 WORD, CAPITALS = 0, 1  # columns of `WordFeatures.features`
@@ -23,6 +24,12 @@ _COLUMNS = 8
 class WordFeatures:
     classes: WordClasses
     word_count: int  # this many of the most frequent words have a row of their own
+
+    @staticmethod
+    def of(text: Text, classes: WordClasses, most: int, least_count: int) -> "WordFeatures":
+        """Of the text that the classes are from."""
+        frequent = int((text.lowercase().word_counts() >= least_count).sum())
+        return WordFeatures(classes, min(most, frequent))
 
     @property
     def size(self) -> int:

@@ -12,6 +12,8 @@ from preorder.core.checkpoints import Arrays, Resume
 
 log = logging.getLogger(__name__)
 
+_FEWEST_UPDATES, _SMALLEST_BATCH = 1500, 400
+
 
 def start_torch(seed: int, threads: int, gpu: bool) -> torch.device:
     """Seed PyTorch, fix its thread count, and choose the GPU if it is wanted and there is one."""
@@ -21,6 +23,20 @@ def start_torch(seed: int, threads: int, gpu: bool) -> torch.device:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
     return torch.device("cuda" if gpu and torch.cuda.is_available() else "cpu")
+
+
+def batch_size(tokens_in_all: float, most: int) -> int:
+    """In tokens. A small corpus gets smaller batches, and so more updates."""
+    return min(most, max(int(tokens_in_all / _FEWEST_UPDATES), _SMALLEST_BATCH))
+
+
+def batch_rows(
+    rows: np.ndarray, lengths: np.ndarray, tokens: int, random: np.random.Generator
+) -> list[np.ndarray]:
+    """Batches of sentences of like length, in a random order."""
+    rows = rows[np.argsort(lengths[rows], kind="stable")]
+    batches = np.split(rows, np.flatnonzero(np.diff(np.cumsum(lengths[rows]) // tokens)) + 1)
+    return [batches[index] for index in random.permutation(len(batches))]
 
 
 def run_epochs(

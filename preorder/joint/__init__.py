@@ -1,0 +1,1 @@
+"""The neural joint model, which scores a translation word by word against its whole source."""
