@@ -4,7 +4,7 @@ import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -42,7 +42,7 @@ class WordFeatures:
         lowered = [word.lower() for word in words]
         ranks = self.classes.vocabulary.encode(lowered)
         is_frequent = (ranks >= 0) & (ranks < self.word_count)
-        hashes = [zlib.crc32(part.encode()) for word in lowered for part in _spelling(word)]
+        hashes = list(map(_spelling, lowered))
         features = np.empty((len(words), _COLUMNS), np.int32)
         features[:, WORD] = np.where(is_frequent, first_word + ranks, ABSENT)
         features[:, CAPITALS] = [word[0].isupper() + word.isupper() for word in words]
@@ -51,10 +51,12 @@ class WordFeatures:
         return features
 
 
-def _spelling(word: str) -> tuple[str, ...]:
-    """Three suffixes, a prefix, and the kinds of character that the word is made of."""
+@lru_cache(1 << 15)
+def _spelling(word: str) -> tuple[int, ...]:
+    """Hashes of three suffixes, a prefix, and the kinds of character that the word is made of."""
     shape = " ".join(kind for kind, _ in groupby(map(_kind, word)))
-    return f"1 {word[-1:]}", f"2 {word[-2:]}", f"3 {word[-3:]}", f"first {word[:3]}", shape
+    parts = f"1 {word[-1:]}", f"2 {word[-2:]}", f"3 {word[-3:]}", f"first {word[:3]}", shape
+    return tuple(zlib.crc32(part.encode()) for part in parts)
 
 
 @cache

@@ -13,6 +13,10 @@ from preorder.core.checkpoints import checkpoints
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
+from preorder.decode.decoder import Decoder
+from preorder.decode.joint import JointRescorer
+from preorder.decode.log_linear import LogLinearModel
+from preorder.decode.settings import SearchSettings
 from preorder.joint import training
 from preorder.joint.events import EDGE, Linked, distinct
 from preorder.joint.examples import Corpus, first_links
@@ -21,6 +25,7 @@ from preorder.joint.network import Network
 from preorder.joint.settings import JointSettings
 from preorder.joint.words import row_count
 from preorder.networks.weights import pack, unpack
+from tests.decode.random_systems import random_system, random_weights, translate
 
 SMALL = JointSettings(embedding=16, hidden=24, max_epochs=3, batch_tokens=80, learning_rate=0.01)
 NOUNS = [f"noun{number}" for number in range(8)]
@@ -146,6 +151,22 @@ def test_a_score_depends_on_no_other_sentence_or_translation(trained, tmp_path):
         translations = random_translations(chance, len(source), 12)
         alone = [scores(trained, source, [each])[0] for each in translations]
         assert np.array_equal(loaded.scores(states, linked(source, translations)), alone)
+
+
+def test_the_decoder_ranks_its_lists_by_it(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("preorder.decode.joint._AT_ONCE", 7)
+    draw = np.random.default_rng(0)
+    _, table, lm = random_system(draw, tmp_path, "none")
+    model = LogLinearModel(table, lm, rescorers=[JointRescorer(trained)])
+    decoder = Decoder(model, random_weights(draw, model) | {"joint": [1] * 4}, SearchSettings())
+    source = ["a", "noun1", "b", "c"]  # the noun is copied, and the table has no links
+    found = translate(decoder, source, nbest=20)
+    assert len(found) == 20
+    for words, values in found:
+        (expected,) = scores(trained, source, [(words, [2 * (x == "noun1") for x in words])])
+        assert model.features.named(values)["joint"] == [*expected, len(words)]
+    totals = [values @ decoder.weights for _, values in found]
+    assert totals == sorted(totals, reverse=True)
 
 
 def test_killed_training_resumes_to_the_same_bytes(corpus, tmp_path, monkeypatch):
