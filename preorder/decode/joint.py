@@ -12,6 +12,7 @@ from preorder.decode.records import NONE
 from preorder.decode.rescoring import NBestList
 from preorder.joint.events import Linked
 from preorder.joint.model import JointModel, Translations
+from preorder.unknown.guesser import Guesser
 
 # Its words, jumps and fertilities, and the number of words, which makes up for their costs.
 JOINT = Feature("joint", (0.3, 0.4, 0.15, 0.4))
@@ -22,8 +23,8 @@ _AT_ONCE = 500  # translations, whose steps take up to 100 MB
 class JointRescorer:
     feature = JOINT
 
-    def __init__(self, model: JointModel) -> None:
-        self._model = model
+    def __init__(self, model: JointModel, guesser: Guesser | None = None) -> None:
+        self._model, self._guesser = model, guesser
 
     def values(self, lists: Sequence[NBestList]) -> list[np.ndarray]:
         with one_blas_thread:
@@ -35,16 +36,18 @@ class JointRescorer:
             part = whole._replace(
                 derivations=whole.derivations.take(slice(first, first + _AT_ONCE))
             )
-            scores = self._model.scores(states, _translations(part))
+            scores = self._model.scores(states, self._translations(part))
             yield np.column_stack([scores, part.derivations.lengths])
 
+    def _translations(self, translations: NBestList) -> Translations:
+        source, derivations, vocabulary = translations
+        written, lengths = derivations.written(), derivations.lengths
+        ids = np.where(written["word"] == NONE, ~written["source"], written["word"])
+        used, numbers = np.unique(ids, return_inverse=True)
+        words = [vocabulary.words[x] if x >= 0 else self._copy(source[~x]) for x in used.tolist()]
+        rows = Ragged.from_lengths(numbers.astype(np.int32) + 1, lengths)
+        only = np.zeros(len(lengths), np.int32), np.array([len(source)])
+        return Translations(words, Linked(rows, written["source"] + 1, *only))
 
-def _translations(translations: NBestList) -> Translations:
-    source, derivations, vocabulary = translations
-    written, lengths = derivations.written(), derivations.lengths
-    ids = np.where(written["word"] == NONE, ~written["source"], written["word"])
-    used, numbers = np.unique(ids, return_inverse=True)
-    words = [vocabulary.words[each] if each >= 0 else source[~each] for each in used.tolist()]
-    rows = Ragged.from_lengths(numbers.astype(np.int32) + 1, lengths)
-    only = np.zeros(len(lengths), np.int32), np.array([len(source)])
-    return Translations(words, Linked(rows, written["source"] + 1, *only))
+    def _copy(self, word: str) -> str:
+        return (self._guesser.respelt(word) if self._guesser else None) or word

@@ -45,8 +45,9 @@ def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> L
     rescorers: list[Rescorer] = [
         NgramRescorer(_of_words(name, parts.ngrams[name])) for name in parts.rescored
     ]
+    guesser = Guesser.load(parts.guesser, table) if parts.guesser else None
     if parts.joint:
-        rescorers.append(JointRescorer(JointModel.load(parts.joint)))
+        rescorers.append(JointRescorer(JointModel.load(parts.joint), guesser))
     return LogLinearModel(
         table,
         lm,
@@ -55,7 +56,7 @@ def load_log_linear(parts: ScoringParts, text: TextProcessor | None = None) -> L
         rescorers=rescorers,
         branches=parts.branches,
         guard=guard,
-        guesser=Guesser.load(parts.guesser, table) if parts.guesser else None,
+        guesser=guesser,
     )
 
 
