@@ -92,8 +92,12 @@ class LogLinearModel:
         self.vocabulary, self._word_ids = _joint_vocabulary(self.sources)
 
     def extended(
-        self, sources: Sequence[OptionSource], ngrams: Sequence[NgramModel] = ()
+        self,
+        sources: Sequence[OptionSource],
+        ngrams: Sequence[NgramModel] = (),
+        without: Feature | None = None,
     ) -> "LogLinearModel":
+        """`without` is the feature of a rescorer to leave out."""
         own_ngrams, own_sources, stateless, branches, guard = self._given
         return LogLinearModel(
             self.table,
@@ -101,7 +105,7 @@ class LogLinearModel:
             [*own_ngrams, *ngrams],
             sources=[*own_sources, *sources],
             stateless=stateless,
-            rescorers=self.rescorers,
+            rescorers=[each for each in self.rescorers if each.feature != without],
             branches=branches,
             guard=guard,
             guesser=self.guesser,

@@ -11,6 +11,7 @@ from preorder.core.text import Text
 from preorder.corpus.languages import Languages
 from preorder.decode.decoder import Decoder
 from preorder.decode.inputs import Inputs
+from preorder.decode.joint import JOINT
 from preorder.decode.sources.indexed import IndexSource, places_of
 from preorder.decode.sources.interface import Candidates, Matches, OptionSource
 from preorder.decode.sources.near import NearSource, near_weights
@@ -71,10 +72,11 @@ def adapt(
     weights = model.features.named(decoder.weights)
     weights = near_weights(weights, near_bonus) if near_bonus else weights
     weights[_LEARNT_NGRAMS] = weights["language_model"]
+    weights.pop(JOINT.name, None)  # that network knows only the old corpus, and would undo lessons
     telling = zip(source.vocabulary.words, commonness(model.table, source.vocabulary), strict=True)
     words = (word for word, common in telling if common < 1 and not is_mask(word))
     return Adapted(
-        Decoder(model.extended(sources, [ngrams]), weights, decoder.settings),
+        Decoder(model.extended(sources, [ngrams], without=JOINT), weights, decoder.settings),
         frozenset(word for word in words if any(map(str.isalpha, word))),
     )
 

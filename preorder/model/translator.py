@@ -181,7 +181,8 @@ class Translator:
         """Of every feature that a translation may have."""
         adapted = self.knowledge.adapted(self.decoder, self.reorderer.processor)
         decoder = adapted.decoder if adapted else self.decoder
-        return decoder.model.features.named(decoder.weights)
+        own, further = (x.model.features.named(x.weights) for x in (self.decoder, decoder))
+        return own | further
 
     @property
     def _languages(self) -> Languages:

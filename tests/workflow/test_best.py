@@ -55,4 +55,6 @@ def test_a_moved_model_translates_as_the_workflow_did_and_learns(project, tmp_pa
     assert all(best.features["joint"][0] > each.features["joint"][0] for each in others)
 
     translator.learn([("The dog sees the zebra.", "Godo ga arbezo wo seeso.")])
-    assert translator.translate(["The cat likes the zebra."]) == ["Taco ga arbezo wo sekilo."]
+    taught = explain(translator, "The cat likes the zebra.").translation
+    assert (taught.text, "joint" in taught.features) == ("Taco ga arbezo wo sekilo.", False)
+    assert explain(translator, lines[0]).translation.score == best.score
