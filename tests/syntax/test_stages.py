@@ -67,8 +67,10 @@ def test_training_learns_its_treebank(treebank, compact, text, tmp_path):
     assert scores["LAS"] > 40
 
 
-def test_training_is_repeatable(treebank, tmp_path):
-    training = {"tagger_epochs": 1, "parser_epochs": 1, "hidden_size": 8}
+# Where the CPUs are shared with other tests, two threads spend a minute waiting for each other.
+@pytest.mark.parametrize("threads", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_training_is_repeatable(treebank, tmp_path, threads):
+    training = {"tagger_epochs": 1, "parser_epochs": 1, "hidden_size": 8, "threads": threads}
     settings = ParserSettings(treebank=treebank, training=training)
     for name in "ab":
         train_parser.run("en", output=tmp_path / name, settings=settings)
