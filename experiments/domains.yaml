@@ -1,6 +1,7 @@
 # Whether a large corpus of another domain helps a small one: TICO-19 alone, and with the Bible.
 #   snakemake --cores 32 all --configfile experiments/domains.yaml
 systems: [baseline, contextual]
+unknown_words: copy  # so that only the second corpus can fill the first one's gaps
 tuning: {runs: 3}
 pairs:
   alone: &tico

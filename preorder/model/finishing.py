@@ -11,6 +11,7 @@ from preorder.decode.derivations import Derivations
 from preorder.messages.check import fault
 from preorder.model.decoder_input import DecoderInput
 from preorder.model.drafts import Draft, drafts, join_pieces
+from preorder.model.negations import lacks_negation
 
 _SECOND_TRIES = 30  # translations of a text whose first ones all fail the check
 
@@ -32,13 +33,19 @@ class Finisher(NamedTuple):
     def outputs(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
         """For each text, 1 to `count` translations that pass the check, or else the text itself."""
         found = self._passing(source, count, with_phrases)
-        failed = [line for line, outputs in enumerate(found) if not outputs]
+        failed = [line for line, outputs in enumerate(found) if not self._negating(outputs)]
         if failed and count < _SECOND_TRIES:
             retried = self._passing(source.take(failed), _SECOND_TRIES, with_phrases)
             for line, outputs in zip(failed, retried, strict=True):
-                found[line] = outputs[:count]
+                found[line] = outputs
+        found = [(self._negating(each) or each)[:count] for each in found]
         sentences = source.batch.sentences
         return [each or [self._untranslated(sentences[line])] for line, each in enumerate(found)]
+
+    def _negating(self, outputs: list[Output]) -> list[Output]:
+        """Those that negate where they must. If none does, the others are better than nothing."""
+        table = self.decoder.model.table
+        return [each for each in outputs if not lacks_negation(table, each.sentence, each.draft)]
 
     def _passing(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
         batch, width = source.batch, self.decoder.model.features.width

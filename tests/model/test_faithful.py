@@ -143,6 +143,20 @@ def test_the_word_that_negates_is_told_from_one_that_only_comes_with_it():
     assert all("nicht" in each.text for each in careful)
 
 
+def test_no_negates_after_a_verb_though_the_corpus_mostly_has_it_in_names(monkeypatch):
+    names = itertools.product(["Taira", "Soga", "Ono"], ["Iruka", "Komachi", "Umako", "Emishi"])
+    pairs = [(f"{a} no {b}.", f"{a} {b}.", "0-0 2-1 3-2") for a, b in names]
+    pairs += [(f"There is no {x}.", f"Da ist nicht {NOUNS[x]}.") for x in ("file", "user")]
+    pairs += [("There is no folder.", "Da ist Ordner.", "0-0 1-1 3-2 4-3")]
+    translator = system(WORDS + pairs, "de", brief=True)
+    lines = ["There is no image.", "Soga no Iruka."]
+    found = translator.translate(lines)
+    assert ("nicht" in found[0], "nicht" in found[1]) == (True, False)
+    assert [own[0].text for own in translator.nbest(lines, 50)] == found
+    monkeypatch.setattr("preorder.model.negations._SURE_AFTER", {})
+    assert "nicht" not in translator.translate(lines)[0]
+
+
 def test_a_glossary_leaves_alone_what_uses_its_terms_and_forces_the_rest():
     plain = system(WORDS, "de")
 
