@@ -65,8 +65,10 @@ def pharaoh_blocks(
     path: Path, source_lengths: np.ndarray, target_lengths: np.ndarray, possible: bool = False
 ) -> Iterator[tuple[range, Ragged]]:
     """The same, some rows at a time."""
-    count, lines = sum(1 for _ in read_lines(path)), read_lines(path)
-    if count != len(source_lengths):
+    count, last_used, lines = 0, 0, read_lines(path)
+    for count, line in enumerate(read_lines(path), 1):
+        last_used = count if line.strip() else last_used
+    if not last_used <= len(source_lengths) <= count:  # further blank lines do no harm
         raise PreorderError(
             f"{path} has {count:,} lines of links for {len(source_lengths):,} sentence pairs"
         )
@@ -83,7 +85,7 @@ def pharaoh_blocks(
             if possible or link[2] == "-":
                 yield int(link[1]), int(link[3])
 
-    for rows in chunks(count, _ROWS_AT_ONCE) or [range(0)]:
+    for rows in chunks(len(source_lengths), _ROWS_AT_ONCE) or [range(0)]:
         yield rows, links_from_rows(map(parse, rows, lines))
 
 

@@ -33,7 +33,7 @@ def test_spilled_rows_are_stored_as_joined_ones_are(tmp_path, monkeypatch):
 def test_imported_links_are_those_of_the_kept_rows(tmp_path, monkeypatch, at_once):
     monkeypatch.setattr("preorder.core.links._ROWS_AT_ONCE", at_once)
     links, text, rows, output = (tmp_path / name for name in "abcd")
-    links.write_text("".join(f"0-{row} {row}-0\n" for row in range(8)))
+    links.write_text("".join(f"0-{row} {row}-0\n" for row in range(8)) + " \n\n")
     Text.from_tokens([["a"] * 8] * 8).save(text)
     save_rows(rows, np.array([0, 2, 6, 7]), [8])
     import_links.run(links, text, text, rows, output=output)
