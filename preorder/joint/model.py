@@ -14,7 +14,7 @@ from preorder.core.text import Text
 from preorder.joint.events import EDGE, HISTORY, JUMPS, Linked, distinct, jump_kinds
 from preorder.joint.pointing import Pointers, slot_scores
 from preorder.joint.words import slots_of, with_edge
-from preorder.networks.layers import Linear, LstmStack
+from preorder.networks.layers import Linear, LstmStack, split_units
 from preorder.networks.weights import Weights, pack, part, unpack
 
 KIND = "joint model"
@@ -53,7 +53,7 @@ class _Direction:
     ) -> np.ndarray:
         """For each translation, the log probabilities of its words and of its slots."""
         hidden, all_events = self._jumps.shape[1], linked.events(self._backward)
-        now, last, before, keys, revisits = _split(self._source(states), source_sizes(hidden))
+        now, last, before, keys, revisits = split_units(self._source(states), source_sizes(hidden))
         histories = self._history(words).reshape(len(words), HISTORY, hidden)
 
         firsts, contexts = distinct(all_events.values["context_key"])
@@ -62,7 +62,9 @@ class _Direction:
         for back in range(HISTORY):
             context += histories[seen["history"][:, back], back]
         np.maximum(context, 0, out=context)
-        mixed, queries, by_jump, revisit = _split(self._context(context), context_sizes(hidden))
+        mixed, queries, by_jump, revisit = split_units(
+            self._context(context), context_sizes(hidden)
+        )
         jumps = jump_kinds(len(states) - 2)
         pointers = Pointers(queries, by_jump, revisit[:, 0], seen["last"])
         slots = slot_scores(pointers, keys * KEY_SCALE, revisits[:, 0], jumps, all_events, contexts)
@@ -140,8 +142,3 @@ class JointModel:
         classes = (WordClasses.from_arrays(part(arrays, side)) for side in _SIDES)
         word_features = list(map(WordFeatures, classes, details["word_counts"]))
         return JointModel(word_features, arrays, details["shapes"])
-
-
-def _split(rows: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    stops = np.cumsum(sizes).tolist()
-    return [rows[:, stop - size : stop] for size, stop in zip(sizes, stops, strict=True)]

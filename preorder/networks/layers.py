@@ -4,8 +4,9 @@ A matrix product's rounding changes with its shape and threads, because the orde
 Here weights and inputs have so few bits that every sum is exact, and so the same in any order.
 """
 
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from preorder.networks.gates import advance_cells
 from preorder.networks.weights import WEIGHT_BITS, Weights, part
 
 _FLOAT32_BITS = 24
+
+
+def split_units(outputs: Any, sizes: Sequence[int]) -> list[Any]:
+    """Views of consecutive parts of the last axis, of an array or a tensor."""
+    return [outputs[..., a:b] for a, b in pairwise(accumulate(sizes, initial=0))]
 
 
 class Steps(NamedTuple):

@@ -12,6 +12,7 @@ import numpy as np
 
 from preorder.core.compiled import hot, inline
 from preorder.core.ragged import Ragged
+from preorder.networks.layers import split_units
 
 HEADS, PAIR_SIZE = 4, 32
 LOG_STRENGTH_LIMIT, STRENGTH_SLOPE = 10.0, 0.3
@@ -31,8 +32,7 @@ class Roles(NamedTuple):
 
     @staticmethod
     def split(outputs: Any) -> "Roles":
-        stops = np.cumsum(ROLE_SIZES).tolist()
-        return Roles(*(outputs[..., a:b] for a, b in zip([0, *stops], stops, strict=False)))
+        return Roles(*split_units(outputs, ROLE_SIZES))
 
 
 ROLE_SIZES = (PAIR_SIZE, PAIR_SIZE, HEADS, HEADS, 2 * HEADS, 2 * HEADS, 1)
