@@ -34,7 +34,7 @@ class Cost(NamedTuple):
     megabytes: int  # peak resident memory of its largest process
 
     @staticmethod
-    def total(costs: Iterable["Cost"]) -> "Cost":
+    def total(costs: Iterable[Cost]) -> Cost:
         cpu, wall, megabytes = zip(*costs, strict=True)
         return Cost(sum(cpu), sum(wall), max(megabytes))
 

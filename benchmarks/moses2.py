@@ -27,13 +27,13 @@ class Search(NamedTuple):
     options: str
 
     @staticmethod
-    def cube(pops: int) -> "Search":
+    def cube(pops: int) -> Search:
         return Search(
             f"cube pruning {pops:,}", f"-search-algorithm 1 -cube-pruning-pop-limit {pops}"
         )
 
     @staticmethod
-    def stack(size: int) -> "Search":
+    def stack(size: int) -> Search:
         return Search(f"stack {size}", f"-search-algorithm 0 -stack {size}")
 
 

@@ -74,7 +74,7 @@ class _Row(NamedTuple):
     beyond: np.ndarray  # and of the term after its last
 
     @staticmethod
-    def around(position: np.ndarray, length: np.ndarray, given_length: np.ndarray) -> "_Row":
+    def around(position: np.ndarray, length: np.ndarray, given_length: np.ndarray) -> _Row:
         place, spacing = position / length, 1 / given_length
         before = position * given_length // length
         left = place - before * spacing

@@ -18,7 +18,7 @@ class Directions(NamedTuple):
     reverse: Ragged  # the target position of each source word
 
     @staticmethod
-    def spill(parts: Iterable["Directions"], folder: Path | None) -> "Directions":
+    def spill(parts: Iterable[Directions], folder: Path | None) -> Directions:
         """Join them in scratch files."""
         forward, reverse = RowFile(folder), RowFile(folder)
         for part in parts:
@@ -26,7 +26,7 @@ class Directions(NamedTuple):
             reverse.append(part.reverse)
         return Directions(forward.mapped(), reverse.mapped())
 
-    def take(self, rows: range) -> "Directions":
+    def take(self, rows: range) -> Directions:
         return Directions(fetch(self.forward, rows), fetch(self.reverse, rows))
 
     def save(self, path: Path) -> None:
@@ -34,6 +34,6 @@ class Directions(NamedTuple):
         save_in_blocks(path, "two-way alignment", arrays)
 
     @staticmethod
-    def load(path: Path) -> "Directions":
+    def load(path: Path) -> Directions:
         arrays = storage.load(path, "two-way alignment", read_only=True).arrays
         return Directions(*(Ragged.from_arrays(arrays, name) for name in Directions._fields))

@@ -29,7 +29,7 @@ class TranslationTable(NamedTuple):
     offsets: np.ndarray  # of the tables, whose sizes are powers of two
 
     @staticmethod
-    def from_pairs(pairs: Pairs, source_words: int) -> "TranslationTable":
+    def from_pairs(pairs: Pairs, source_words: int) -> TranslationTable:
         needed = 1 + 2 * np.bincount(pairs.sources, minlength=source_words)
         offsets = np.append(0, np.cumsum(1 << np.ceil(np.log2(needed)).astype(np.int64)))
         lexicon = TranslationTable(np.zeros(offsets[-1], _ENTRY), offsets)

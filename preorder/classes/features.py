@@ -26,7 +26,7 @@ class WordFeatures:
     word_count: int  # this many of the most frequent words have a row of their own
 
     @staticmethod
-    def of(text: Text, classes: WordClasses, most: int, least_count: int) -> "WordFeatures":
+    def of(text: Text, classes: WordClasses, most: int, least_count: int) -> WordFeatures:
         """Of the text that the classes are from."""
         frequent = int((text.lowercase().word_counts() >= least_count).sum())
         return WordFeatures(classes, min(most, frequent))

@@ -21,7 +21,7 @@ class WordClasses:
     @staticmethod
     def with_unknown(
         vocabulary: Vocabulary, classes: np.ndarray, frequencies: np.ndarray, count: int
-    ) -> "WordClasses":
+    ) -> WordClasses:
         """An unknown word is most like the words that were seen least."""
         rarest = classes[frequencies == frequencies[frequencies > 0].min()]
         classes = np.append(classes, np.bincount(rarest).argmax())
@@ -44,7 +44,7 @@ class WordClasses:
         return {"class_words": words, "classes": self.classes, "class_count": count}
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "WordClasses":
+    def from_arrays(arrays: Mapping[str, np.ndarray]) -> WordClasses:
         vocabulary = Vocabulary.of_model(arrays["class_words"])
         return WordClasses(vocabulary, arrays["classes"], int(arrays["class_count"][0]))
 
@@ -52,5 +52,5 @@ class WordClasses:
         storage.save(path, "word clustering", self.to_arrays())
 
     @staticmethod
-    def load(path: Path) -> "WordClasses":
+    def load(path: Path) -> WordClasses:
         return WordClasses.from_arrays(storage.load(path, "word clustering").arrays)

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from functools import cache
 from threading import Lock
-from typing import Generic, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-Value = TypeVar("Value")
 
-
-class Shared(Generic[Value]):
+class Shared[Value]:
     """A context that the first of some overlapping threads enters, and the last one leaves.
 
     Were each to save and restore a setting itself, one could restore another's change for good.

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import platformdirs
@@ -17,15 +17,13 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from preorder.core.digest import code_digest
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that may allocate. It releases the interpreter lock."""
     return _compile(function)
 
 
-def hot(function: Function) -> Function:
+def hot[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function without reference counting: it may neither allocate nor return arrays.
 
     Counting references to the arrays in a named tuple can cost more than the work itself.
@@ -33,12 +31,12 @@ def hot(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `hot`, for a short step that is always inlined into its caller."""
     return _compile(function, _nrt=False, forceinline=True)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     others_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(function.__module__)  # read once, while decorating
     try:

@@ -33,7 +33,7 @@ class Graphs(NamedTuple):
     tags: Text | None = None  # of the words in their original order, if a model reads them
     constraints: Mapping[int, Constraints] = {}  # by row; every path keeps to them. Not stored.
 
-    def take(self, rows: np.ndarray | range) -> "Graphs":
+    def take(self, rows: np.ndarray | range) -> Graphs:
         tags = None if self.tags is None else self.tags.take(rows)
         return Graphs(self.arcs.take(rows), tags, take_constraints(self.constraints, rows))
 
@@ -42,7 +42,7 @@ class Graphs(NamedTuple):
         storage.save(path, _KIND, self.arcs.to_arrays("arcs") | tags, details)
 
     @staticmethod
-    def load(path: Path) -> tuple["Graphs", dict[str, Any]]:
+    def load(path: Path) -> tuple[Graphs, dict[str, Any]]:
         arrays, details = storage.load(path, _KIND)
         tags = Text.from_arrays(arrays, "tags") if "tags" in arrays else None
         return Graphs(Ragged.from_arrays(arrays, "arcs"), tags), details

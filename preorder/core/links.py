@@ -86,7 +86,7 @@ def pharaoh_blocks(
                 yield int(link[1]), int(link[3])
 
     for rows in chunks(len(source_lengths), _ROWS_AT_ONCE) or [range(0)]:
-        yield rows, links_from_rows(map(parse, rows, lines))
+        yield rows, links_from_rows(map(parse, rows, lines, strict=False))
 
 
 def pharaoh_lines(links: Ragged) -> Iterator[str]:

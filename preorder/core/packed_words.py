@@ -7,11 +7,9 @@ Looking a word up is ten times slower, so the words of an ordinary model stay as
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TypeVar, overload
+from typing import overload
 
 import numpy as np
-
-Value = TypeVar("Value")
 
 PACKED_FROM = 2 << 20  # bytes of text, or about 250,000 words
 _WORDS_AT_ONCE = 1 << 14
@@ -51,7 +49,7 @@ class PackedWords(Sequence[str]):
         return str(self._text[self._breaks[first] + 1 : self._breaks[stop]], "utf-8")
 
 
-class _ByHash(Mapping[str, Value]):
+class _ByHash[Value](Mapping[str, Value]):
     def __init__(self, words: PackedWords, values: Sequence[Value]) -> None:
         hashes = np.fromiter(map(hash, words), np.int64, len(words))
         numbers = len(words) - 1 - np.argsort(hashes[::-1], kind="stable")  # the last one wins
@@ -98,7 +96,7 @@ def packed(text: np.ndarray) -> Sequence[str]:
     return PackedWords(text) if len(text) >= PACKED_FROM else as_list(text)
 
 
-def by_word(words: Sequence[str], values: Sequence[Value]) -> Mapping[str, Value]:
+def by_word[Value](words: Sequence[str], values: Sequence[Value]) -> Mapping[str, Value]:
     """Like `dict(zip(words, values))`."""
     if isinstance(words, PackedWords):
         return _ByHash(words, values)

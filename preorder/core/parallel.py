@@ -4,12 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from preorder.core.errors import PreorderError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def usable_threads(wanted: int | None = None) -> int:
@@ -32,7 +28,7 @@ def shard_rows(count: int, shard: int, shards: int) -> range:
     return range(count * shard // shards, count * (shard + 1) // shards)
 
 
-def map_in_order(
+def map_in_order[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
     """Yield `work(item)` for each item in order, holding only a few results at a time."""

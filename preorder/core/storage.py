@@ -31,7 +31,7 @@ class Kind(NamedTuple):
     version: int = 1  # the one that is written, and the newest that is read
 
     @staticmethod
-    def of(kind: "Kind | str") -> "Kind":
+    def of(kind: Kind | str) -> Kind:
         """A name alone stands for its first version."""
         return Kind(kind) if isinstance(kind, str) else kind
 

@@ -43,11 +43,11 @@ class Vocabulary:
         return to_text(self.words)
 
     @staticmethod
-    def from_array(stored: np.ndarray) -> "Vocabulary":
+    def from_array(stored: np.ndarray) -> Vocabulary:
         return Vocabulary(as_list(stored))
 
     @staticmethod
-    def of_model(stored: np.ndarray) -> "Vocabulary":
+    def of_model(stored: np.ndarray) -> Vocabulary:
         """The same, where few of the words will be looked at: a large one stays packed."""
         return Vocabulary(packed(stored))
 
@@ -60,7 +60,7 @@ class Text:
     vocabulary: Vocabulary
 
     @staticmethod
-    def from_tokens(sentences: Iterable[Sequence[str]]) -> "Text":
+    def from_tokens(sentences: Iterable[Sequence[str]]) -> Text:
         """Number words in order of first appearance, holding no sentence's strings."""
         ids: dict[str, int] = defaultdict(count().__next__)
         values, offsets = array("i"), array("q", [0])
@@ -70,13 +70,13 @@ class Text:
         return Text(Ragged(np.asarray(values), np.asarray(offsets, np.int64)), Vocabulary(ids))
 
     @staticmethod
-    def concatenate(parts: Sequence["Text"]) -> "Text":
+    def concatenate(parts: Sequence[Text]) -> Text:
         words = (word for part in parts for word in part.vocabulary.words)
         vocabulary = Vocabulary(dict.fromkeys(words))
         return Text(Ragged.concatenate([part.ids_in(vocabulary) for part in parts]), vocabulary)
 
     @staticmethod
-    def spill(parts: Iterable["Text"], folder: Path | None, first: Sequence[str] = ()) -> "Text":
+    def spill(parts: Iterable[Text], folder: Path | None, first: Sequence[str] = ()) -> Text:
         """Like `concatenate`, but in a `TextFile`."""
         file = TextFile(folder, first)
         for part in parts:
@@ -84,7 +84,7 @@ class Text:
         return file.mapped()
 
     @staticmethod
-    def spill_tokens(sentences: Iterable[Sequence[str]], folder: Path | None) -> "Text":
+    def spill_tokens(sentences: Iterable[Sequence[str]], folder: Path | None) -> Text:
         """Like `from_tokens`, but in scratch files."""
         unread = iter(sentences)
         parts = iter(lambda: Text.from_tokens(islice(unread, _SENTENCES_AT_ONCE)) or None, None)
@@ -97,10 +97,10 @@ class Text:
         for rows in chunks(len(self), _SENTENCES_AT_ONCE):
             yield from map(self.vocabulary.decode, self.sentences.take(rows).to_lists())
 
-    def take(self, rows: np.ndarray | range) -> "Text":
+    def take(self, rows: np.ndarray | range) -> Text:
         return Text(self.sentences.take(rows), self.vocabulary)
 
-    def fetch(self, rows: np.ndarray | range) -> "Text":
+    def fetch(self, rows: np.ndarray | range) -> Text:
         """Like `take`, for a text that is larger than memory."""
         return Text(fetch(self.sentences, rows), self.vocabulary)
 
@@ -110,7 +110,7 @@ class Text:
             block = fetch(self.sentences, rows)
             yield block.with_values(new_ids[block.values])
 
-    def compact(self) -> "Text":
+    def compact(self) -> Text:
         """With only the words that it uses, in the same order."""
         is_used = np.zeros(len(self.vocabulary), np.bool_)
         is_used[self.sentences.values] = True
@@ -119,7 +119,7 @@ class Text:
         vocabulary = Vocabulary(self.vocabulary.decode(used.tolist()))
         return Text(self.sentences.with_values(ids[self.sentences.values]), vocabulary)
 
-    def permute(self, orders: Ragged) -> "Text":
+    def permute(self, orders: Ragged) -> Text:
         return Text(self.sentences.permute(orders), self.vocabulary)
 
     def word_counts(self) -> np.ndarray:
@@ -130,20 +130,20 @@ class Text:
         translation = vocabulary.encode(self.vocabulary.words, unknown)
         return self.sentences.with_values(translation[self.sentences.values])
 
-    def respell(self, spellings: Iterable[str]) -> "Text":
+    def respell(self, spellings: Iterable[str]) -> Text:
         """Give each word of the vocabulary a new spelling, merging those that become equal."""
         merged = Text.from_tokens([list(spellings)])
         values = merged.sentences.values[self.sentences.values]
         return Text(self.sentences.with_values(values), merged.vocabulary)
 
-    def lowercase(self) -> "Text":
+    def lowercase(self) -> Text:
         return self.respell(word.lower() for word in self.vocabulary.words)
 
     def to_arrays(self, name: str) -> dict[str, np.ndarray]:
         return self.sentences.to_arrays(name) | {f"{name}_vocabulary": self.vocabulary.to_array()}
 
     @staticmethod
-    def from_arrays(arrays: dict[str, np.ndarray], name: str) -> "Text":
+    def from_arrays(arrays: dict[str, np.ndarray], name: str) -> Text:
         vocabulary = Vocabulary.from_array(arrays[f"{name}_vocabulary"])
         return Text(Ragged.from_arrays(arrays, name), vocabulary)
 
@@ -151,7 +151,7 @@ class Text:
         save_in_blocks(path, "text", self.to_arrays("words"))
 
     @staticmethod
-    def load(path: Path, read_only: bool = False) -> "Text":
+    def load(path: Path, read_only: bool = False) -> Text:
         return Text.from_arrays(storage.load(path, "text", read_only).arrays, "words")
 
 

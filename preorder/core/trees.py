@@ -26,11 +26,11 @@ class Trees:
     def __len__(self) -> int:
         return self.heads.row_count
 
-    def take(self, rows: np.ndarray | range) -> "Trees":
+    def take(self, rows: np.ndarray | range) -> Trees:
         columns = (self.tags, self.fine_tags, self.labels)
         return Trees(self.heads.take(rows), *(column.take(rows) for column in columns))
 
-    def fetch(self, rows: np.ndarray | range) -> "Trees":
+    def fetch(self, rows: np.ndarray | range) -> Trees:
         """Like `take`, for trees that are larger than memory."""
         texts = (self.tags, self.fine_tags, self.labels)
         return Trees(fetch(self.heads, rows), *(text.fetch(rows) for text in texts))
@@ -42,7 +42,7 @@ class Trees:
         save_in_blocks(path, "parsed text", arrays | words.to_arrays("words"))
 
     @staticmethod
-    def load(path: Path, read_only: bool = False) -> "Trees":
+    def load(path: Path, read_only: bool = False) -> Trees:
         arrays = storage.load(path, "parsed text", read_only).arrays
         columns = (Text.from_arrays(arrays, name) for name in ("tags", "fine_tags", "labels"))
         return Trees(Ragged.from_arrays(arrays, "heads"), *columns)

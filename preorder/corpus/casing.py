@@ -82,7 +82,7 @@ class Truecaser:
         return by_word(list(lowered) if is_list else packed(to_text(lowered)), self.forms)
 
     @staticmethod
-    def learn(sentences: Iterable[Sequence[str]], language: str) -> "Truecaser":
+    def learn(sentences: Iterable[Sequence[str]], language: str) -> Truecaser:
         counts: Counter[str] = Counter()
         in_headings: Counter[str] = Counter()
         for words in sentences:

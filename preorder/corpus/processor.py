@@ -40,7 +40,7 @@ class TextProcessor:
     tokenizer_language: str | None = None  # if not the source's
 
     @staticmethod
-    def verbatim(source_language: str = "und", target_language: str = "und") -> "TextProcessor":
+    def verbatim(source_language: str = "und", target_language: str = "und") -> TextProcessor:
         """For imported models: split at white space, undo Moses's escapes, and join with spaces."""
         settings = TextSettings(pretokenized=True)
         return TextProcessor(source_language, target_language, settings, is_verbatim=True)
@@ -109,7 +109,7 @@ class TextProcessor:
         storage.save(path, KIND, arrays | {"spacing": self.spacing.to_array()}, details)
 
     @staticmethod
-    def load(path: Path) -> "TextProcessor":
+    def load(path: Path) -> TextProcessor:
         arrays, details = storage.load(path, KIND)
         forms = Vocabulary.of_model(arrays["forms"]).words
         if storage.version_of(path) == 1:

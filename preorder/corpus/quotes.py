@@ -15,14 +15,14 @@ class Quotes(NamedTuple):
     double: Style | None = None
 
     @staticmethod
-    def learn(counts: Mapping[str, int]) -> "Quotes":
+    def learn(counts: Mapping[str, int]) -> Quotes:
         """From how often each token occurs."""
         straight, curly = (sum(n for word, n in counts.items() if c in word) for c in "'’")
         is_curly = curly > straight, 2 * counts.get("”", 0) > counts.get('"', 0)
         return Quotes(*("curly" if each else "straight" for each in is_curly))
 
     @staticmethod
-    def of_forms(forms: Sequence[str]) -> "Quotes":
+    def of_forms(forms: Sequence[str]) -> Quotes:
         """From a truecaser's words in order of rising frequency, which show apostrophes alone."""
         commonest = next((form for form in reversed(forms) if "'" in form or "’" in form), "'")
         return Quotes(("curly" if "’" in commonest else "straight") if forms else None)

@@ -60,10 +60,10 @@ class Spacing:
     def gaps(self, words: Sequence[str]) -> list[str]:
         """The white space before each word."""
         words = _direct_quotes(words)
-        return ["", *map(self._gap, words, words[1:])][: len(words)]
+        return ["", *map(self._gap, words, words[1:], strict=False)][: len(words)]
 
     @staticmethod
-    def learn(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> "Spacing":
+    def learn(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> Spacing:
         """From words with the gaps before them."""
         boundaries: Counter[tuple[str, str, str]] = Counter()
         for words, gaps in sentences:
@@ -86,7 +86,7 @@ class Spacing:
         return np.frombuffer(json.dumps(self._weights, ensure_ascii=False).encode(), np.uint8)
 
     @staticmethod
-    def from_array(stored: np.ndarray, no_breaks: dict[str, str]) -> "Spacing":
+    def from_array(stored: np.ndarray, no_breaks: dict[str, str]) -> Spacing:
         return Spacing(json.loads(stored.tobytes()), no_breaks)
 
     def _decide(self, left: str, right: str) -> str:

@@ -36,7 +36,7 @@ class TokenizedText:
     no_breaks: np.ndarray  # after a no-break space, that one's number from 1
 
     @staticmethod
-    def spill(parts: Iterable["TokenizedText"], folder: Path | None) -> "TokenizedText":
+    def spill(parts: Iterable[TokenizedText], folder: Path | None) -> TokenizedText:
         """Join them in scratch files."""
         files = {name: RecordFile(np.dtype(dtype), folder) for name, dtype in _ARRAYS.items()}
 
@@ -50,12 +50,12 @@ class TokenizedText:
         text = Text.spill(texts(), folder)
         return TokenizedText(text, *(file.mapped() for file in files.values()))
 
-    def take(self, rows: np.ndarray | range) -> "TokenizedText":
+    def take(self, rows: np.ndarray | range) -> TokenizedText:
         """A copy in memory, with no words but its own in the vocabulary."""
         arrays = (fetch(self._by_row(name), rows).values for name in _ARRAYS)
         return TokenizedText(self.text.fetch(rows).compact(), *arrays)
 
-    def blocks(self, rows: np.ndarray) -> Iterator["TokenizedText"]:
+    def blocks(self, rows: np.ndarray) -> Iterator[TokenizedText]:
         """These rows, which must rise, a block at a time."""
         for block in row_blocks(self.text.sentences.offsets):
             yield self.take(rows[slice(*rows.searchsorted([block.start, block.stop]))])
@@ -85,7 +85,7 @@ class TokenizedText:
         save_in_blocks(path, "text", self.text.to_arrays("words") | arrays, details)
 
     @staticmethod
-    def load(path: Path) -> "TokenizedText":
+    def load(path: Path) -> TokenizedText:
         arrays = storage.load(path, "text", read_only=True).arrays
         return TokenizedText(Text.from_arrays(arrays, "words"), *map(arrays.__getitem__, _ARRAYS))
 

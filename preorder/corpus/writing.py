@@ -64,7 +64,7 @@ class Writer:
             shown = [word.replace("'", "''") for word in shown]
         gaps[:1] = [""][: len(gaps)]
         if sentence.layout is None:
-            return with_own_spaces("".join(map(str.__add__, gaps, shown)))
+            return with_own_spaces("".join(map(str.__add__, gaps, shown, strict=True)))
         return with_own_spaces(_laid_out(sentence, shown, gaps, starts))
 
     def _spell(
@@ -132,5 +132,5 @@ def _laid_out(
         its_gaps = gaps[first:stop]
         rewrap(shown[first:stop], its_gaps, shares)
         gaps[first:stop] = its_gaps
-    text = "".join(map(str.__add__, gaps, shown))
+    text = "".join(map(str.__add__, gaps, shown, strict=True))
     return breaks.get(0, "") + text + (breaks.get(count, "") if count else "")

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from queue import Empty, LifoQueue
-from typing import TypeVar
 
 import numpy as np
 
@@ -24,8 +23,6 @@ from preorder.decode.sentence import decode_sentence
 from preorder.decode.settings import GRAPHS_ARE_MONOTONE, SearchSettings
 from preorder.phrases.orientation import REORDERINGS
 
-Result = TypeVar("Result")
-
 _SENTENCES_PER_TASK = 16
 _OTHER_SENTENCES = "the reordering graphs were made for other sentences"
 
@@ -38,7 +35,7 @@ class Decoder:
         self._parameters = _parameters(model, self.weights, settings)
         self._idle_caches: LifoQueue[OptionCache] = LifoQueue()
 
-    def decode(
+    def decode[Result](
         self,
         text: Text,
         graphs: Graphs,
@@ -59,7 +56,7 @@ class Decoder:
             )
             if self.model.rescorers:
                 found = self._rescored(part, list(found), nbest)
-            results = list(map(then, rows, found))
+            results = list(map(then, rows, found, strict=True))
             self._idle_caches.put(cache)
             return results
 
@@ -97,7 +94,9 @@ class Decoder:
 def _parameters(model: LogLinearModel, weights: np.ndarray, settings: SearchSettings) -> Parameters:
     columns, ngrams = model.features.columns, [*model.option_ngrams, *model.arc_ngrams]
     its_columns = columns(*(each.feature for each in ngrams))
-    rows = map(ngram_record, (each.lm for each in ngrams), weights[its_columns], its_columns)
+    rows = map(
+        ngram_record, (each.lm for each in ngrams), weights[its_columns], its_columns, strict=True
+    )
     option_weights = weights[its_columns[: len(model.option_ngrams)]]
     gains = _context_gain(settings.stack_size) * np.abs(option_weights)
     return Parameters(

@@ -34,7 +34,7 @@ class Derivations(NamedTuple):
         """The `TARGET_WORD`s of one row after another."""
         return self.targets[np.arange(self.targets.shape[1]) < self.lengths[:, None]]
 
-    def take(self, rows: np.ndarray | slice) -> "Derivations":
+    def take(self, rows: np.ndarray | slice) -> Derivations:
         arrays = self.features, self.lengths, self.targets, self.sources
         features, lengths, targets, sources = (array[rows] for array in arrays)
         return Derivations(features, lengths, targets, sources, self.expanded)

@@ -24,7 +24,7 @@ class Feature:
     def width(self) -> int:
         return len(self.start)
 
-    def starting_at(self, *weights: float | None) -> "Feature":
+    def starting_at(self, *weights: float | None) -> Feature:
         """None switches a value off: its weight stays 0."""
         fixed = tuple(place for place, weight in enumerate(weights) if weight is None)
         return replace(self, start=tuple(weight or 0.0 for weight in weights), fixed=fixed)

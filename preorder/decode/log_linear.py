@@ -96,7 +96,7 @@ class LogLinearModel:
         sources: Sequence[OptionSource],
         ngrams: Sequence[NgramModel] = (),
         without: Feature | None = None,
-    ) -> "LogLinearModel":
+    ) -> LogLinearModel:
         """`without` is the feature of a rescorer to leave out."""
         own_ngrams, own_sources, stateless, branches, guard = self._given
         return LogLinearModel(

@@ -24,7 +24,7 @@ class Zones(NamedTuple):
     zones: np.ndarray = np.empty(0, ZONE)
 
     @staticmethod
-    def of(graphs: Graphs) -> "Zones":
+    def of(graphs: Graphs) -> Zones:
         if not graphs.constraints:
             return Zones()
         arcs = np.zeros(len(graphs.arcs.values), ARC_LIMIT)

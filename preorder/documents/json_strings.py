@@ -30,7 +30,7 @@ class _Value:
     start: int
     end: int
     text: str | None = None  # if it is a string
-    members: list["_Value"] = field(default_factory=list)
+    members: list[_Value] = field(default_factory=list)
 
 
 def read(content: bytes, name: str, languages: Languages) -> Document:

@@ -19,7 +19,7 @@ class Cell(NamedTuple):
     stack: int | None
 
     @staticmethod
-    def of(record: Mapping[str, Any]) -> "Cell":
+    def of(record: Mapping[str, Any]) -> Cell:
         pair, system, test, *search = (record[field] for field in Cell._fields)
         return Cell(pair, system, test, *(x if isinstance(x, int) else None for x in search))
 

@@ -142,7 +142,7 @@ def _as_seen(translation: Translation, positions: Sequence[int]) -> Translation:
 
 def _dependencies(trees: Trees) -> list[Dependency]:
     (tags,), (labels,) = trees.tags, trees.labels
-    return list(map(Dependency, trees.heads.values.tolist(), tags, labels))
+    return list(map(Dependency, trees.heads.values.tolist(), tags, labels, strict=True))
 
 
 def _swapped_siblings(order: list[int], trees: Trees) -> list[tuple[range, range]]:

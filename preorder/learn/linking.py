@@ -43,7 +43,7 @@ class _Grid(NamedTuple):
     sizes: np.ndarray  # of those
 
     @staticmethod
-    def of(source: Ragged, target: Ragged) -> "_Grid":
+    def of(source: Ragged, target: Ragged) -> _Grid:
         areas = source.lengths * target.lengths
         cells = Ragged.from_lengths(np.arange(len(areas)).repeat(areas), areas)
         rows, sizes = cells.values, np.stack([source.lengths, target.lengths])[:, cells.values]

@@ -92,7 +92,7 @@ def arpa_lines(model: LanguageModel) -> Iterator[str]:
                 columns.insert(0, spellings[shorter.words[ngrams]])
                 ngrams = shorter.contexts[ngrams]
             texts = map(" ".join, zip(*columns, strict=True))
-            yield from map(template.format, scores, texts, backoffs)
+            yield from map(template.format, scores, texts, backoffs, strict=True)
     yield from ("", "\\end\\")
 
 

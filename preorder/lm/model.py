@@ -48,7 +48,7 @@ class LanguageModel:
         save_in_blocks(path, "language model", arrays, details)
 
     @staticmethod
-    def load(path: Path) -> "LanguageModel":
+    def load(path: Path) -> LanguageModel:
         arrays, details = storage.load(path, "language model", read_only=True)
         vocabulary = Vocabulary.of_model(arrays["vocabulary"])
         weights = tuple(details.get("weights", ()))

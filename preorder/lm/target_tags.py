@@ -32,7 +32,7 @@ class TargetTagModel:
         rows: Path | None = None,
         dev: Text | None = None,
         scratch: Path | None = None,
-    ) -> "TargetTagModel":
+    ) -> TargetTagModel:
         """With a prepared corpus's `rows` and a `dev` text, its corpora are weighted."""
 
         def as_tags(words: Text) -> Text:
@@ -55,6 +55,6 @@ class TargetTagModel:
             self.classes.save(folder / "classes")
 
     @staticmethod
-    def load(path: Path) -> "TargetTagModel":
+    def load(path: Path) -> TargetTagModel:
         storage.load(path, KIND)
         return TargetTagModel(LanguageModel.load(path / "lm"), WordClasses.load(path / "classes"))

@@ -32,7 +32,7 @@ class Level(NamedTuple):
     backoffs: np.ndarray  # float32 natural log weight of the whole n-gram as a context
 
     @staticmethod
-    def of_words(scores: np.ndarray) -> "Level":
+    def of_words(scores: np.ndarray) -> Level:
         words = np.arange(len(scores), dtype=np.int32)
         return Level(np.zeros_like(words), words, scores, np.zeros_like(scores))
 

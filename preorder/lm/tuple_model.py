@@ -21,7 +21,7 @@ class TupleIds(NamedTuple):
     ids: np.ndarray  # the n-gram model's id for each slot; an empty slot has its unknown word
 
     @staticmethod
-    def of(keys: np.ndarray, ids: np.ndarray) -> "TupleIds":
+    def of(keys: np.ndarray, ids: np.ndarray) -> TupleIds:
         table = empty_table(len(keys))
         slot_ids = np.full(len(table), UNKNOWN_WORD, np.int32)
         slot_ids[claim_slots(table, keys)] = ids
@@ -42,7 +42,7 @@ class TupleModel:
         settings: LanguageModelSettings,
         threads: int = 1,
         scratch: Path | None = None,
-    ) -> "TupleModel":
+    ) -> TupleModel:
         """`keys` has the key of each word of the text's vocabulary. Two may be spelt alike."""
         lm = estimate(tuples, settings, threads, scratch)
         return TupleModel(lm, TupleIds.of(keys, lm.encode(tuples.vocabulary.words)))
@@ -53,7 +53,7 @@ class TupleModel:
             storage.save(folder / "ids", "list of tuples", self.tuple_ids._asdict())
 
     @staticmethod
-    def load(path: Path) -> "TupleModel":
+    def load(path: Path) -> TupleModel:
         storage.load(path, _KIND)
         tuple_ids = TupleIds(**storage.load(path / "ids", "list of tuples").arrays)
         return TupleModel(LanguageModel.load(path / "lm"), tuple_ids)

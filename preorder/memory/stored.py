@@ -46,7 +46,7 @@ class StoredShelf:
 
     def __iter__(self) -> Iterator[Approved]:
         for block in range(self.blocks.row_count // 2):
-            yield from (approved for approved, _ in map(_parsed, *self._lines(block)))
+            yield from (approved for approved, _ in map(_parsed, *self._lines(block), strict=True))
 
     def _lines(self, block: int) -> list[list[bytes]]:
         rows = map(self.blocks.row, (2 * block, 2 * block + 1))
@@ -55,7 +55,7 @@ class StoredShelf:
     @staticmethod
     def build(
         corpora: Iterable[Iterable[Approved]], language: str, scratch: Path | None = None
-    ) -> "StoredShelf":
+    ) -> StoredShelf:
         """`language` is the source's."""
         stream = ((n, each) for n, corpus in enumerate(corpora) for each in with_parts(corpus))
         text, rows = RecordFile(np.dtype(np.uint8), scratch), RecordFile(_ROW, scratch)
@@ -80,7 +80,7 @@ class StoredShelf:
         save_in_blocks(path, KIND, arrays)
 
     @staticmethod
-    def load(path: Path) -> "StoredShelf":
+    def load(path: Path) -> StoredShelf:
         arrays = storage.load(path, KIND, read_only=True).arrays
         return StoredShelf(Ragged.from_arrays(arrays, "blocks"), arrays["keys"], arrays["listings"])
 

@@ -36,7 +36,7 @@ class Wording(NamedTuple):
     fillers: list[Filler]
 
     @staticmethod
-    def of(text: str, language: str) -> "Wording":
+    def of(text: str, language: str) -> Wording:
         spaced = " ".join(normalized(visible(text)).split())
         fillers, parts, done = list(_fillers(spaced, language)), [], 0
         for start, its_text, atom in fillers:

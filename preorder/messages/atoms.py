@@ -28,7 +28,7 @@ class Atom(NamedTuple):
     name: str = ""  # of markup; the two ends of a span have the same
 
     @staticmethod
-    def of(text: str, kind: Kind) -> "Atom":
+    def of(text: str, kind: Kind) -> Atom:
         tag = _TAG_NAME.match(text) if kind in MARKUP else None
         return Atom(text, kind, tag[1].lower() if tag else _DIRECTIONS.get(text, ""))
 

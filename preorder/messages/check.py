@@ -64,7 +64,7 @@ def _lost(atoms: Collection[Atom], output: str) -> str | None:
 
 def _keeps_numbers(source: str, output: str, languages: tuple[str, str]) -> bool:
     """A scale word that is unknown, or has moved away from its number, is taken on trust."""
-    before, after = map(_quantities, (source, output), languages)
+    before, after = map(_quantities, (source, output), languages, strict=True)
     totals = [Counter(each.total for each in side) for side in (before, after)]
     if not (missing := totals[0] - totals[1]):
         return True

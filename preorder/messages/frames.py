@@ -37,7 +37,7 @@ class Frame(NamedTuple):
     branches: list[Message]
 
     @staticmethod
-    def parse(text: str, syntax: str | None) -> "Frame":
+    def parse(text: str, syntax: str | None) -> Frame:
         """`syntax` is that of the message around it, whose `#` a select passes on."""
         head, braces = _HEAD.match(text), Braces(text)
         if not head or not braces.stops or braces.depth > MAX_DEPTH:

@@ -16,7 +16,7 @@ class Layout(NamedTuple):
     wraps: Mapping[int, str] = {}  # line breaks inside a sentence
 
     @staticmethod
-    def of(tokens: Sequence[str], spaces: Mapping[int, str]) -> "Layout":
+    def of(tokens: Sequence[str], spaces: Mapping[int, str]) -> Layout:
         """`spaces` has all white space but single ordinary spaces between tokens."""
         breaks, wraps, line_start = {}, {}, 0
         for place, space in spaces.items():

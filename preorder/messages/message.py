@@ -17,7 +17,7 @@ class Message:
     context: str | None = None
     """What tells it from other messages with the same text, such as gettext's `msgctxt`."""
 
-    def unescaped(self) -> "Message":
+    def unescaped(self) -> Message:
         """With single apostrophes. It keeps the syntax `JAVA` only if it had doubled them all."""
         if self.syntax != JAVA:
             return self

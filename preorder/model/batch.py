@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from preorder.core.constraints import Constraints
 from preorder.core.ragged import Ragged
@@ -12,8 +11,6 @@ from preorder.corpus.pieces import Piece, cut
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.sentence import Sentence
 from preorder.model.arguments import checked_lines
-
-Item = TypeVar("Item")
 
 MAX_PIECE_LENGTH = 100
 
@@ -27,12 +24,12 @@ class Batch:
     pretokenized: bool
 
     @staticmethod
-    def read(processor: TextProcessor, lines: Iterable[str], pretokenized: bool = False) -> "Batch":
+    def read(processor: TextProcessor, lines: Iterable[str], pretokenized: bool = False) -> Batch:
         sentences = [processor.read(line, pretokenized) for line in checked_lines(lines)]
         return Batch.of(sentences, pretokenized)
 
     @staticmethod
-    def of(sentences: list[Sentence], pretokenized: bool) -> "Batch":
+    def of(sentences: list[Sentence], pretokenized: bool) -> Batch:
         return Batch(sentences, [cut(each, MAX_PIECE_LENGTH) for each in sentences], pretokenized)
 
     @cached_property
@@ -67,14 +64,14 @@ class Batch:
 
         return Ragged.from_rows((flags(*row) for row in self.rows), bool)
 
-    def by_line(self, results: Iterable[Item]) -> Iterator[list[tuple[Piece, Item | None]]]:
+    def by_line[Item](self, results: Iterable[Item]) -> Iterator[list[tuple[Piece, Item | None]]]:
         """Give each line's pieces the results of their rows."""
         stream = iter(results)
         for pieces in self.pieces:
             yield [(piece, next(stream) if piece.positions else None) for piece in pieces]
 
 
-def _seen(column: list[Item], piece: Piece) -> list[Item]:
+def _seen[Item](column: list[Item], piece: Piece) -> list[Item]:
     if len(piece.positions) == len(piece.extent):
         return column[piece.extent.start : piece.extent.stop]
     return [column[position] for position in piece.positions]

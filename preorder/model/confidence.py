@@ -18,7 +18,7 @@ class Confidence(Settings):
     ranges: dict[str, tuple[float, float]]
 
     @staticmethod
-    def fit(rows: list[dict[str, float]], scores: list[float]) -> "Confidence":
+    def fit(rows: list[dict[str, float]], scores: list[float]) -> Confidence:
         values = np.array([list(row.values()) for row in rows])
         lows, highs = np.percentile(values, [0.5, 99.5], axis=0)
         values = values.clip(lows, highs)

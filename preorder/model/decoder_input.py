@@ -29,7 +29,7 @@ class DecoderInput(NamedTuple):
         grapher: Grapher,
         sentences: Iterable[Sentence],
         pretokenized: bool = False,
-    ) -> "DecoderInput":
+    ) -> DecoderInput:
         stopwatch = Stopwatch()
         batch = Batch.of(list(sentences), pretokenized)
         stopwatch.lap("tokenizing")
@@ -39,7 +39,7 @@ class DecoderInput(NamedTuple):
         stopwatch.lap("preordering")
         return DecoderInput(batch, graphs, trees, stopwatch.seconds)
 
-    def take(self, lines: list[int]) -> "DecoderInput":
+    def take(self, lines: list[int]) -> DecoderInput:
         rows_by_line = self.rows_by_line()
         rows = np.array([row for line in lines for row in rows_by_line[line]], np.int64)
         batch = Batch.of([self.batch.sentences[line] for line in lines], self.batch.pretokenized)
@@ -54,7 +54,7 @@ class DecoderInput(NamedTuple):
         self.graphs.save(path, {"seconds": self.seconds})
 
     @staticmethod
-    def load(path: Path, sentences: Path, processor: TextProcessor) -> "DecoderInput":
+    def load(path: Path, sentences: Path, processor: TextProcessor) -> DecoderInput:
         """What was saved for the dev or test set in `sentences`."""
         graphs, details = Graphs.load(path)
         batch = Batch.read(processor, source_lines(sentences))

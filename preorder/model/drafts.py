@@ -25,12 +25,12 @@ class Draft(NamedTuple):
     expanded: int = 0  # hypotheses that the search scored
 
     @staticmethod
-    def untranslated(width: int, positions: range) -> "Draft":
+    def untranslated(width: int, positions: range) -> Draft:
         copies = [Segment([position], [OutputWord(None, position)]) for position in positions]
         return Draft(0.0, np.zeros(width), [(positions.start, copies)] if positions else [])
 
     @staticmethod
-    def recalled(width: int, sentence: Sentence, text: str) -> "Draft":
+    def recalled(width: int, sentence: Sentence, text: str) -> Draft:
         words = [OutputWord(word, None) for word in text.split()]
         return Draft(0.0, np.zeros(width), [(0, [Segment([*range(len(sentence.tokens))], words)])])
 
@@ -47,8 +47,8 @@ class Draft(NamedTuple):
                 words += segment.words
         return words, starts
 
-    def then(self, other: "Draft") -> "Draft":
-        return Draft(*map(operator.add, self, other))
+    def then(self, other: Draft) -> Draft:
+        return Draft(*map(operator.add, self, other, strict=True))
 
 
 def drafts(

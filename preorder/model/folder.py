@@ -65,10 +65,10 @@ class Description(Settings):
 class ModelFolder:
     path: Path
     description: Description
-    origin: "Origin"
+    origin: Origin
 
     @staticmethod
-    def open(path: Path) -> "ModelFolder":
+    def open(path: Path) -> ModelFolder:
         """Checks that no part has gone missing, and loads none."""
         return ModelFolder(path, describe(path), Origin.of(path))
 
@@ -142,7 +142,7 @@ class Origin(NamedTuple):
     checksum: str  # of the manifest, which changes with any part
 
     @staticmethod
-    def of(path: Path) -> "Origin":
+    def of(path: Path) -> Origin:
         return Origin(path.resolve(), storage.checksum(path / storage.MANIFEST))
 
 

@@ -53,7 +53,7 @@ class Glossary:
         self._lengths = sorted(set(map(len, self._translations)), reverse=True)
 
     @staticmethod
-    def read(path: Path, processor: TextProcessor, encoding: str = "utf-8") -> "Glossary":
+    def read(path: Path, processor: TextProcessor, encoding: str = "utf-8") -> Glossary:
         languages = Languages(processor.source_language, processor.target_language)
         terms = read_terms(path, languages, encoding)
         try:

@@ -31,7 +31,7 @@ class Grapher:
     table: Phrases | None = None  # a pattern adds no path over words that this translates
 
     @staticmethod
-    def from_parts(parts: ReorderingParts, table: Phrases | None) -> "Grapher":
+    def from_parts(parts: ReorderingParts, table: Phrases | None) -> Grapher:
         return Grapher(
             parts.graph,
             WordClasses.load(parts.classes) if parts.classes else None,

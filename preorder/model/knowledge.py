@@ -30,7 +30,7 @@ class Knowledge:
     recalls: bool = True  # whether approved translations and near matches are used
 
     @staticmethod
-    def load(model: ModelFolder, processor: TextProcessor, recalls: bool) -> "Knowledge":
+    def load(model: ModelFolder, processor: TextProcessor, recalls: bool) -> Knowledge:
         return Knowledge(
             StoredShelf.load(model.memory) if recalls and model.memory else None,
             Lessons(processor.source_language, read_lessons(model.path)),
@@ -48,8 +48,8 @@ class Knowledge:
             shelves.append(self.lessons.shelf)
         return Memory(shelves, languages).recall(text) if shelves else None
 
-    def adapted(self, decoder: Decoder, processor: TextProcessor) -> "Adapted | None":
-        def adapt(lessons: list[Lesson]) -> "Adapted | None":
+    def adapted(self, decoder: Decoder, processor: TextProcessor) -> Adapted | None:
+        def adapt(lessons: list[Lesson]) -> Adapted | None:
             from preorder.learn import adapting
 
             languages = Languages(processor.source_language, processor.target_language)

@@ -52,7 +52,7 @@ def approved_in(material: Material, languages: Languages) -> Iterable[Approved]:
     return read_approved(material, languages)
 
 
-def teach(teacher: "Teacher", corpus: Iterable[Approved], learnt: int) -> Lesson:
+def teach(teacher: Teacher, corpus: Iterable[Approved], learnt: int) -> Lesson:
     """Store a lesson in the folder that the teacher's model came from, if it has one."""
     from preorder.model.teaching import within_limit
 
@@ -102,7 +102,7 @@ class Lessons:
     def __len__(self) -> int:
         return self._pairs
 
-    def learn(self, teacher: Callable[[], "Teacher"], corpus: Iterable[Approved]) -> int:
+    def learn(self, teacher: Callable[[], Teacher], corpus: Iterable[Approved]) -> int:
         with self._lock:
             self._teacher = self._teacher or teacher()
             lesson = teach(self._teacher, corpus, len(self))
@@ -111,7 +111,7 @@ class Lessons:
             self._pairs += len(lesson.approved)
         return sum(each.trains for each in lesson.approved)
 
-    def adapted(self, adapt: Callable[[list[Lesson]], "Adapted | None"]) -> "Adapted | None":
+    def adapted(self, adapt: Callable[[list[Lesson]], Adapted | None]) -> Adapted | None:
         """It is made again when it is first needed after a lesson."""
         if self._adapted[0] < len(self._lessons):
             with self._lock:

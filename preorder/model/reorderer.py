@@ -36,7 +36,7 @@ class Reorderer:
     origin: folder.Origin | None = None
 
     @staticmethod
-    def load(path: str | PathLike[str], threads: int | None = None) -> "Reorderer":
+    def load(path: str | PathLike[str], threads: int | None = None) -> Reorderer:
         """Open a model folder. By default, a batch of lines is shared among all CPUs."""
         path = checked_path("the model", path)
         if threads is not None:
@@ -50,7 +50,7 @@ class Reorderer:
         return _reopen, (folder.unchanged(self.origin), self.threads)
 
     @staticmethod
-    def from_parts(parts: ReorderingParts, threads: int | None) -> "Reorderer":
+    def from_parts(parts: ReorderingParts, threads: int | None) -> Reorderer:
         name, preorderer = parts.name, parts.preorderer
         return Reorderer(
             TextProcessor.load(parts.text),

@@ -55,7 +55,7 @@ class Teacher:
     lm: LanguageModel
 
     @staticmethod
-    def load(path: Path) -> "Teacher":
+    def load(path: Path) -> Teacher:
         """Only what learning needs of a model."""
         parts = ModelFolder.open(path).scoring
         lm = LanguageModel.load(parts.ngrams[LANGUAGE_MODEL])
@@ -94,7 +94,7 @@ class Teacher:
         source = Text.from_tokens(batch.words.permute(orders).take(np.array(list(kept.values()))))
         target = Text.from_tokens(targets[line] for line in kept)
         links = link(source, target, self._knowledge(source.vocabulary, target.vocabulary))
-        return list(map(Example, source, target, links.to_lists()))
+        return list(map(Example, source, target, links.to_lists(), strict=True))
 
     def _targets(self, lines: list[str]) -> list[list[str]]:
         processor = self.reorderer.processor

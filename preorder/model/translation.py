@@ -36,7 +36,7 @@ class Translation:
     """From 0 to 1. For a machine translation it estimates the chrF, and stays under 0.9."""
 
     @staticmethod
-    def of(output: Output, rating: Rating) -> "Translation":
+    def of(output: Output, rating: Rating) -> Translation:
         sentence, draft, text, decoder, *_ = output
         (words, _), places = draft.words(), count()
         return Translation(

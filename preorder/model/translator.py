@@ -63,7 +63,7 @@ class Translator:
         glossary_encoding: str = "utf-8",
         memory: bool = True,
         threads: int | None = None,
-    ) -> "Translator":
+    ) -> Translator:
         """Open a model folder, by default with its own search settings and all CPUs.
 
         The weights are those tuned for the nearest distortion limit. A glossary maps terms to the
@@ -117,7 +117,8 @@ class Translator:
         count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
         found = self._found(list(checked_lines(lines)), count, COMPARED, True, pretokenized)
         return [
-            list(map(Translation.of, own[:count], self.knowledge.ratings(own))) for own in found
+            list(map(Translation.of, own[:count], self.knowledge.ratings(own), strict=False))
+            for own in found
         ]
 
     def translate_messages(self, messages: Iterable[Message]) -> list[str]:
@@ -150,7 +151,7 @@ class Translator:
         Give pairs of a source, which may be a `Message`, and its translation; or a corpus's path.
         """
 
-        def teacher() -> "Teacher":
+        def teacher() -> Teacher:
             from preorder.model.teaching import Teacher
 
             return Teacher(self.reorderer, self.decoder.model.table, self.decoder.model.lm)

@@ -30,7 +30,7 @@ class Steps(NamedTuple):
     bounds: list[int]  # where each step's places start, and their end
 
     @staticmethod
-    def of(sequences: Ragged) -> "Steps":
+    def of(sequences: Ragged) -> Steps:
         lengths = sequences.lengths
         longest_first = np.argsort(-lengths, kind="stable")
         times, ranks = np.nonzero(np.arange(lengths.max())[:, None] < lengths[longest_first])
@@ -51,11 +51,11 @@ class Linear:
         self._rounder = np.float32(1.5 * 2 ** (_FLOAT32_BITS - 1 - input_bits))
 
     @staticmethod
-    def named(weights: Weights, name: str) -> "Linear":
+    def named(weights: Weights, name: str) -> Linear:
         return Linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
 
     def __call__(self, inputs: np.ndarray, below_one: bool = False) -> np.ndarray:
-        rounder = self._rounder
+        rounder: Any = self._rounder
         if not below_one:
             rounder = np.ldexp(rounder, np.frexp(np.abs(inputs).max(axis=1, keepdims=True))[1])
         rounded = inputs + rounder

@@ -25,7 +25,7 @@ class AlignedCorpus(NamedTuple):
     def chunks(self) -> list[range]:
         return chunks(self.source.row_count, SENTENCES_AT_ONCE)
 
-    def take(self, rows: range) -> "AlignedCorpus":
+    def take(self, rows: range) -> AlignedCorpus:
         return AlignedCorpus(*(column.take(rows) for column in self))
 
     def release(self) -> None:
@@ -55,7 +55,7 @@ class AlignedCorpus(NamedTuple):
                     "outside it: the links must come from the same corpus as the texts"
                 )
 
-    def reordered(self, orders: Ragged, scratch: Path | None = None) -> "AlignedCorpus":
+    def reordered(self, orders: Ragged, scratch: Path | None = None) -> AlignedCorpus:
         """Rearrange each source sentence, and move its links with it."""
         if not np.array_equal(orders.offsets, self.source.offsets):
             raise PreorderError("the word orders were not made for these source sentences")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
@@ -27,9 +27,6 @@ from preorder.phrases.settings import PhraseSettings, Units
 from preorder.phrases.stored import Stored, phrase_keys
 from preorder.phrases.suffixes import Block, blocks_of, places_by_word
 from preorder.phrases.target_counts import Counted, TargetCounts, count_targets, join_counts
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Packed(NamedTuple):
@@ -136,7 +133,7 @@ class Builder:
         targets, count_of_counts = join_counts(parts, self.scratch)
         return replace(index, targets=targets, count_of_counts=count_of_counts), some_places
 
-    def _map(
+    def _map[Item, Result](
         self, step: str, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> Iterator[Result]:
         results = map_in_order(work, items, self.threads)

@@ -19,21 +19,21 @@ class Spans(NamedTuple):
     lengths: np.ndarray
 
     @staticmethod
-    def of(values: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> "Spans":
+    def of(values: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> Spans:
         return Spans(values, starts.astype(np.int32), lengths.astype(np.int32))
 
     @staticmethod
-    def of_ragged(rows: Ragged) -> "Spans":
+    def of_ragged(rows: Ragged) -> Spans:
         return Spans.of(rows.values, rows.offsets[:-1], rows.lengths)
 
     @staticmethod
-    def of_matrix(matrix: np.ndarray) -> "Spans":
+    def of_matrix(matrix: np.ndarray) -> Spans:
         """The rows of a matrix of 32-bit numbers, by their bits."""
         count, width = matrix.shape
         starts = np.arange(0, matrix.size, width, dtype=np.int32)
         return Spans(matrix.ravel().view(np.int32), starts, np.full(count, width, np.int32))
 
-    def take(self, rows: np.ndarray) -> "Spans":
+    def take(self, rows: np.ndarray) -> Spans:
         return Spans(self.values, self.starts.take(rows), self.lengths.take(rows))
 
 

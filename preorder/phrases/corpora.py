@@ -18,14 +18,14 @@ class Corpora(NamedTuple):
     weights: np.ndarray  # the heaviest has 1
 
     @staticmethod
-    def alike(sizes: list[int]) -> "Corpora":
+    def alike(sizes: list[int]) -> Corpora:
         return Corpora(np.cumsum(sizes), np.ones(len(sizes)))
 
     @property
     def ranges(self) -> list[range]:
         return [range(*each) for each in pairwise([0, *self.stops.tolist()])]
 
-    def weighted_for(self, target: Text, dev: Text) -> "Corpora":
+    def weighted_for(self, target: Text, dev: Text) -> Corpora:
         """So that their words, mixed, are as like the dev set's as they can be."""
         words = dev.ids_in(target.vocabulary).values
         words, size = words[words >= 0], len(target.vocabulary)

@@ -55,7 +55,7 @@ class Rules(NamedTuple):
         return {"word_kinds": kinds.view(np.int32), "word_rows": rows, "brought": self.brought}
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray], source_words: int) -> "Rules":
+    def from_arrays(arrays: Mapping[str, np.ndarray], source_words: int) -> Rules:
         words = arrays["word_kinds"].reshape(-1, WORD.itemsize // 4)[arrays["word_rows"]]
         words = words.ravel().view(WORD)
         return Rules(words[:source_words], words[source_words:], arrays["brought"].copy())

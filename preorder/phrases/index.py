@@ -139,7 +139,7 @@ class PhraseIndex:
         save_in_blocks(path, KIND, arrays, details)
 
     @staticmethod
-    def load(path: Path) -> "PhraseIndex":
+    def load(path: Path) -> PhraseIndex:
         arrays, details = storage.load(path, KIND, read_only=True)
         source = Vocabulary.of_model(arrays["source_vocabulary"])
         target = Vocabulary.of_model(arrays["target_vocabulary"])

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,6 @@ ORIENTATION_COLUMNS = {"hier-mslr": [0, 1, 2, 3, 4, 5, 6, 7], "wbe-msd": [0, 1, 
 
 _WORD = re.compile(r"[^ \t]+")  # to Moses, other white space is part of a word
 _LINK = re.compile(r"([0-9]{1,3})-([0-9]{1,3})")
-Parsed = TypeVar("Parsed")
 
 
 class _Fault(Exception):
@@ -134,7 +133,7 @@ def _read_orientations(path: Path, columns: list[int], pairs: _Pairs) -> np.ndar
     return orientations
 
 
-def _parse_lines(
+def _parse_lines[Parsed](
     path: Path, parse: Callable[[str, str, list[float], list[str]], Parsed]
 ) -> Iterator[Parsed]:
     """Give `parse` the phrases, probabilities and further fields of each line that isn't blank."""

@@ -84,7 +84,7 @@ def _sorted_branches(
         option_bounds = arrays.nodes["first_option"][nodes.start : nodes.stop + 1]
         kept, counts = np.array(list(map(wanted, phrases))), np.diff(option_bounds)
         options = arrays.options[option_bounds[0] : option_bounds[-1]][kept.repeat(counts)]
-        sources = chain.from_iterable(map(repeat, phrases, (counts * kept).tolist()))
+        sources = chain.from_iterable(map(repeat, phrases, (counts * kept).tolist(), strict=True))
         starts, lengths = options["target_start"].tolist(), options["target_length"].tolist()
         pairs = [
             f"{source}||| {' '.join(target_words[start : start + length])} ||| "

@@ -43,7 +43,7 @@ class Scoring(NamedTuple):
     max_singleton_length: int
 
     @staticmethod
-    def of(settings: PhraseSettings, count_of_counts: np.ndarray) -> "Scoring":
+    def of(settings: PhraseSettings, count_of_counts: np.ndarray) -> Scoring:
         shares, discount = np.ones(_RELIABLE_COUNT + 1), 0.0
         if settings.smoothing == "kneser-ney":
             once, twice = count_of_counts[1:3].tolist()

@@ -32,7 +32,7 @@ class Stored(NamedTuple):
     shapes: np.ndarray
 
     @staticmethod
-    def join(parts: Iterable[tuple[np.ndarray, Ragged]], scratch: Path | None) -> "Stored":
+    def join(parts: Iterable[tuple[np.ndarray, Ragged]], scratch: Path | None) -> Stored:
         """From keys in rising order, each with its row of options."""
         records, shapes = RecordFile(_RECORD, scratch), Codebook()
         keys, lengths = [], [np.zeros(1, np.int64)]
@@ -57,7 +57,7 @@ class Stored(NamedTuple):
         return Stored(*map(read_only_view, arrays))
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "Stored":
+    def from_arrays(arrays: Mapping[str, np.ndarray]) -> Stored:
         return Stored(*(arrays[name] for name in Stored._fields))
 
     def rows(self, phrases: np.ndarray) -> np.ndarray:

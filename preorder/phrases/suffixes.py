@@ -28,7 +28,7 @@ class Block(NamedTuple):
     shared: np.ndarray  # as `sort_suffixes` gives them
 
     @staticmethod
-    def sort(corpus: Corpus, suffixes: Ragged, words: range, depth: int) -> "Block":
+    def sort(corpus: Corpus, suffixes: Ragged, words: range, depth: int) -> Block:
         places, end = suffixes.take(words).values, (1 << corpus.word_bits) - 1
         places = np.require(places, requirements="W")  # a loaded index's are copied
         shared = sort_suffixes(Words(corpus.cells, end, end), places, depth)

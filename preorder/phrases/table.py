@@ -56,7 +56,7 @@ class PhraseTable:
         storage.save(path, _KIND, self.arrays._asdict() | vocabularies, details)
 
     @staticmethod
-    def load(path: Path) -> "PhraseTable":
+    def load(path: Path) -> PhraseTable:
         arrays, details = storage.load(path, _KIND, read_only=True)
         source, target = (Vocabulary.from_array(arrays.pop(name)) for name in _VOCABULARIES)
         return PhraseTable(PhraseArrays(**arrays), source, target, **details)

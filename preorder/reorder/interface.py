@@ -23,7 +23,7 @@ class Source:
     def __len__(self) -> int:
         return len(self.words)
 
-    def take(self, rows: np.ndarray | range) -> "Source":
+    def take(self, rows: np.ndarray | range) -> Source:
         return Source(self.words.take(rows), None if self.trees is None else self.trees.take(rows))
 
     @property

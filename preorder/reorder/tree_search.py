@@ -1,7 +1,6 @@
 """The best orders that whole trees allow, some hundred sentences at a time."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,12 +10,10 @@ from preorder.reorder.interface import Source
 from preorder.reorder.permutation import best_orders
 from preorder.reorder.siblings import Siblings, find_siblings
 
-Result = TypeVar("Result")
-
 _SENTENCES_PER_CHUNK = 500
 
 
-def map_siblings(
+def map_siblings[Result](
     work: Callable[[range, Siblings], Result], source: Source, threads: int
 ) -> Iterator[Result]:
     """Yield `work(rows, their siblings)` for some hundred sentences at a time, at least once."""

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
@@ -59,10 +59,6 @@ class Upload(NamedTuple):
     content: bytes
 
 
-_Model = TypeVar("_Model", bound=_Fields)
-_Texts = TypeVar("_Texts", bound=Texts)
-
-
 async def read_texts(request: Request) -> Texts:
     return await _with_texts(Texts, request)
 
@@ -82,7 +78,7 @@ async def read_upload(request: Request) -> Upload:
     return Upload(_validated(Direction, _as_json(request, fields)), *file)
 
 
-async def _with_texts(model: type[_Texts], request: Request) -> _Texts:
+async def _with_texts[Fields: Texts](model: type[Fields], request: Request) -> Fields:
     body = await _body(request, MAX_BYTES)
     # `curl -d` calls JSON a form, and a script's `fetch` calls it plain text.
     if "json" in _content_type(request) or body.lstrip().startswith(b"{"):
@@ -155,7 +151,7 @@ def _as_json(request: Request, fields: Iterable[tuple[str, str]]) -> str:
     return json.dumps({name: each if each[1:] else each[0] for name, each in merged.items()})
 
 
-def _validated(model: type[_Model], text: str | bytes) -> _Model:
+def _validated[Model: _Fields](model: type[Model], text: str | bytes) -> Model:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:

@@ -27,7 +27,7 @@ class Vocabularies(NamedTuple):
         return {name: vocabulary.to_array() for name, vocabulary in self._asdict().items()}
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "Vocabularies":
+    def from_arrays(arrays: Mapping[str, np.ndarray]) -> Vocabularies:
         return Vocabularies(*(Vocabulary.from_array(arrays[name]) for name in Vocabularies._fields))
 
     def encode(self, forms: Sequence[str]) -> tuple[np.ndarray, Ragged]:

@@ -64,12 +64,12 @@ class Parser:
         if self._cutter is None:
             return self._backend.parse(text)
         flags = glued.take(rows).to_lists() if glued else [[False] * len(row) for row in text]
-        lines = list(map(Line.of, text, flags))
+        lines = list(map(Line.of, text, flags, strict=True))
         cuts = self._cutter([line.text for line in lines])
-        units = list(map(Line.to_parse, lines, cuts))
+        units = list(map(Line.to_parse, lines, cuts, strict=True))
         theirs = Text.from_tokens([form for unit in row for form in unit.forms] for row in units)
         parsed = to_words(theirs, self._backend.parse(theirs))
-        return to_trees(list(map(Line.tree, lines, units, parsed)))
+        return to_trees(list(map(Line.tree, lines, units, parsed, strict=True)))
 
 
 def load_parser(folder: Path, gpu: bool = False) -> Parser:

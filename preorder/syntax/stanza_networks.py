@@ -51,7 +51,7 @@ class StanzaInput(NamedTuple):
 
     words: torch.Tensor
     padding: torch.Tensor
-    spellings: "_Spellings"
+    spellings: _Spellings
     lengths: list[int]
 
 

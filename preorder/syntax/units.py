@@ -35,7 +35,7 @@ class Line(NamedTuple):
     starts: list[int]
 
     @staticmethod
-    def of(tokens: Sequence[str], glued: Sequence[bool]) -> "Line":
+    def of(tokens: Sequence[str], glued: Sequence[bool]) -> Line:
         spaced = [tokens[0]]
         spaced += (
             t if touches else f" {t}" for t, touches in zip(tokens[1:], glued[1:], strict=True)

@@ -17,7 +17,7 @@ class Pool:
     statistics: np.ndarray  # int32 [translation, statistic]
 
     @staticmethod
-    def empty(feature_count: int) -> "Pool":
+    def empty(feature_count: int) -> Pool:
         return Pool(
             np.empty(0, np.int64),
             np.empty((feature_count, 0), np.float32),
@@ -39,7 +39,7 @@ class Pool:
         """Some features as [translation, feature], for reading a translation at a time."""
         return np.ascontiguousarray(self.features[features].T)
 
-    def merged(self, other: "Pool") -> "Pool":
+    def merged(self, other: Pool) -> Pool:
         """Both pools' translations, less repeats."""
         sentences = np.concatenate([self.sentences, other.sentences])
         features = np.concatenate([self.features, other.features], axis=1)

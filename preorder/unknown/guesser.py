@@ -64,7 +64,7 @@ class Guesser:
 
         `opening` tells which of them start a sentence.
         """
-        analyses = list(map(self._analyses, words, opening))
+        analyses = list(map(self._analyses, words, opening, strict=True))
         readings = self._readings([x.word for own in analyses for y in own for x in y.parts])
         results = []
         for word, own in zip(words, analyses, strict=True):
@@ -150,7 +150,7 @@ class Guesser:
                 self.speller.units.save(draft / "letters")
 
     @staticmethod
-    def load(path: Path, table: Phrases) -> "Guesser":
+    def load(path: Path, table: Phrases) -> Guesser:
         details, letters = storage.load(path, KIND).details, path / "letters"
         if not isinstance(table, PhraseIndex) or _sizes(table) != details["words"]:
             raise PreorderError(f"{path} was learnt from another table: build it again")

@@ -38,5 +38,5 @@ def readings_of(index: PhraseIndex, words: Sequence[str], most: int) -> list[lis
     is_kept = np.arange(len(rows)) - owners.searchsorted(owners) < most
     rows, bounds = rows[is_kept], owners[is_kept].searchsorted(np.arange(len(words) + 1))
     columns = map(tuple, targets.take(rows).to_lists()), np.exp(values[rows].astype(float)).tolist()
-    found = list(map(Reading, *columns, orientations[rows]))
+    found = list(map(Reading, *columns, orientations[rows], strict=True))
     return [found[first:stop] for first, stop in pairwise(bounds.tolist())]

@@ -104,7 +104,9 @@ def _learn_spelling(
     logging.getLogger(__name__).info("%d of %d pairs are spellings", len(mined), len(pairs))
     if len(mined) < _LEAST_SPELT:
         return None, {}
-    units = Text.from_tokens(list(map(str.__add__, lowered[x][0], y)) for x, y in mined.items())
+    units = Text.from_tokens(
+        list(map(str.__add__, lowered[x][0], y, strict=True)) for x, y in mined.items()
+    )
     model = estimate(units, LanguageModelSettings(order=_UNIT_ORDER, prune=()))
     return Speller(model), dict(pairs[row] for row in mined)
 

@@ -8,7 +8,5 @@ from preorder.workflow.libraries import Versions
 
 def pinned() -> Versions:
     """The versions that it pins. It need not exist yet."""
-    *conda, pip = yaml.safe_load((SHIPPED / "envs/preorder.yaml").read_bytes())["dependencies"]
-    pins = dict(line.split("==") for line in pip["pip"])
-    pins["torch"] = next(line for line in conda if line.startswith("pytorch=")).partition("=")[2]
-    return pins.get
+    *_, pip = yaml.safe_load((SHIPPED / "envs/preorder.yaml").read_bytes())["dependencies"]
+    return dict(line.split("==") for line in pip["pip"]).get

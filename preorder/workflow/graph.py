@@ -30,7 +30,7 @@ class Made:
     job: str
     path: str
 
-    def __truediv__(self, part: str) -> "Made":
+    def __truediv__(self, part: str) -> Made:
         return replace(self, path=f"{self.path}/{part}")
 
 
@@ -57,7 +57,7 @@ class Uses:
     libraries: Sequence[str] = ()  # that it imports by name
     files: Sequence[Path] = ()  # the package's own data
 
-    def __or__(self, other: "Uses") -> "Uses":
+    def __or__(self, other: Uses) -> Uses:
         return Uses(*([*mine, *vars(other)[name]] for name, mine in vars(self).items()))
 
 

@@ -48,7 +48,7 @@ class Job:
         write_json(self.recipe, asdict(self))
 
     @staticmethod
-    def load(recipe: Path) -> "Job":
+    def load(recipe: Path) -> Job:
         return Job(**json.loads(recipe.read_bytes()))
 
 

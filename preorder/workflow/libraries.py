@@ -10,8 +10,8 @@ Versions = Callable[[str], str | None]
 
 # These move bytes, lock files, check types or draw progress bars. Any other import counts.
 _PLUMBING = {
-    *("backports", "cyclopts", "filelock", "isal", "platformdirs", "pooch", "psutil", "pydantic"),
-    *("requests", "threadpoolctl", "tqdm", "xopen", "zlib_ng"),
+    *("cyclopts", "filelock", "isal", "platformdirs", "pooch", "psutil", "pydantic"),
+    *("requests", "safetensors", "threadpoolctl", "tqdm", "xopen", "zlib_ng"),
 }
 
 # Where an import's name is not that of its distribution, or another does part of its work.

@@ -51,5 +51,5 @@ def test_conda_environments_give_the_same_scores(built, project):
         pytest.skip("needs conda on PATH")
     snakemake(project, "all", "--cores", 32, "--sdm", "conda")
     assert scores(project) == scores(built)
-    assert list(project.glob(".snakemake/conda/*/conda-meta/pytorch-*"))
+    assert list(project.glob(".snakemake/conda/*/lib/python3.*/site-packages/torch-*"))
     assert not list(project.glob(".snakemake/conda/*/lib/python*/site-packages/nvidia_*"))

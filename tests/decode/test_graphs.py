@@ -123,7 +123,7 @@ def test_ngram_models_choose_as_brute_force_does(seed, units):
         (classes,) = word_classes.tag(Text.from_tokens([output]))
         tuples = [name(unit) for step in steps for unit in segment(*step)]
         lms = (each.lm for each in streams)
-        return list(map(log_probability, lms, (output, tuples, classes, tags)))
+        return list(map(log_probability, lms, (output, tuples, classes, tags), strict=True))
 
     best = max(
         np.dot(values(steps), weights[ngrams])

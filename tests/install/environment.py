@@ -3,21 +3,16 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import distributions
 from pathlib import Path
 
-from tests.install.declared import PINS
-
-FIND_TORCH = """
-from importlib.metadata import distributions
-for torch in distributions(name="torch"):
-    print(*map(torch.locate_file, {file.parts[0] for file in torch.files} - {".."}), sep="\\n")
-"""
+TORCH = ("torch", "triton", "nvidia", "cuda")  # how the names of its distributions start
 
 
 class Environment:
-    def __init__(self, folder, python=sys.executable):
-        self.folder, self.python = folder, python
-        subprocess.run([python, "-m", "venv", folder], check=True)
+    def __init__(self, folder):
+        self.folder = folder
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         self.variables = os.environ | {
             "PYTHONPATH": "",
             "PYTHONDONTWRITEBYTECODE": "",  # pip compiles nothing, so each first import must
@@ -39,12 +34,11 @@ class Environment:
     def install(self, *arguments):
         self.run("pip", "install", "--quiet", "--no-compile", *arguments)
 
-    def add_cpu_torch(self):
-        """Links the PyTorch of the Python that made this environment, or else downloads one."""
-        found = subprocess.check_output([self.python, "-I", "-c", FIND_TORCH], text=True)
+    def borrow_torch(self):
+        """Links this environment's, with any CUDA that it has, which spares gigabytes."""
         (packages,) = self.folder.glob("lib/python3.*/site-packages")
-        for path in map(Path, found.splitlines()):
-            (packages / path.name).symlink_to(path)
-        if not found:
-            index = "https://download.pytorch.org/whl/cpu"
-            self.install("--no-deps", f"torch=={PINS['torch']}", "--index-url", index)
+        owners = (each for each in distributions() if each.name.startswith(TORCH))
+        paths = {each.locate_file(file.parts[0]) for each in owners for file in each.files}
+        for path in map(Path, paths):
+            if path.name != "..":
+                (packages / path.name).symlink_to(path)

@@ -1,7 +1,6 @@
 """The whole package, installed by pip in a fresh environment."""
 
 import shutil
-import sys
 
 import pytest
 
@@ -36,12 +35,10 @@ EFLOMAL_TEST = "tests/align/test_aligner.py::test_eflomal_learns_a_cipher"
 TEST_TOOLS = ["pytest", "pytest-xdist", "playwright", "httpx", "libretranslatepy", "nltk", "polib"]
 
 
-def installed(package, python, tmp_path):
+def installed(package, tmp_path):
     """An environment with the package, and a project in which the demo has been planned."""
-    if not (interpreter := shutil.which(f"python{python}")):
-        pytest.skip(f"needs python{python} on PATH")
-    environment = Environment(tmp_path / "environment", interpreter)
-    environment.add_cpu_torch()
+    environment = Environment(tmp_path / "environment")
+    environment.borrow_torch()
     pins = tmp_path / "pins.txt"
     pins.write_text("".join(f"{name}=={PINS[name]}\n" for name in PINS if name != "torch"))
     environment.install("--constraint", pins, f"preorder[ja] @ {package}")
@@ -53,8 +50,7 @@ def installed(package, python, tmp_path):
 
 
 def test_an_installation_from_git_starts_a_project(tmp_path):
-    """The versions of Python on either side of this one go on to build."""
-    environment, project = installed(f"git+{SHIPPED.as_uri()}", "3.12", tmp_path)
+    environment, project = installed(f"git+{SHIPPED.as_uri()}", tmp_path)
     toy_project.write_data(project)
     toy_project.write_config(project, toy_project.config())
     environment.run("snakemake", "--cores", 2, "all", "--until", "tokenize", cwd=project)
@@ -63,7 +59,7 @@ def test_an_installation_from_git_starts_a_project(tmp_path):
 
 def test_an_installed_wheel_builds_a_project(built, tmp_path):
     run("build", "-o", tmp_path, SHIPPED)
-    environment, project = installed(next(tmp_path.glob("*.whl")).as_uri(), "3.13", tmp_path)
+    environment, project = installed(next(tmp_path.glob("*.whl")).as_uri(), tmp_path)
     shutil.copytree(built / "data", project / "data")
     shutil.copy(built / "config.yaml", project)
     environment.run("snakemake", "--cores", 32, "all", cwd=project)
@@ -74,14 +70,11 @@ def test_an_installed_wheel_builds_a_project(built, tmp_path):
     assert done.stdout == "Dloo godo ga taco wo seeso.\n"
 
 
-def test_the_oldest_versions_that_the_bounds_allow(tmp_path):
-    if sys.version_info[:2] != (3, 11):
-        pytest.skip("needs Python 3.11: the oldest versions have no wheels for later ones")
-    extras = [extra for extra in EXTRAS if extra != "cluster"]  # its plugin needs a recent NumPy
-    oldest = [f"{name}=={lower_bound(each)}" for name, each in requirements(*extras).items()]
+def test_every_extra_at_its_lower_bound(tmp_path):
+    oldest = [f"{name}=={lower_bound(each)}" for name, each in requirements(*EXTRAS).items()]
     environment = Environment(tmp_path / "environment")
-    environment.add_cpu_torch()
+    environment.borrow_torch()
     tools = ["--constraint", SHIPPED / "envs/requirements-dev.txt", *TEST_TOOLS]
-    environment.install(*oldest, *tools, "--editable", f"{SHIPPED}[{','.join(extras)}]")
+    environment.install(*oldest, *tools, "--editable", f"{SHIPPED}[{','.join(EXTRAS)}]")
     for tests in (TESTS_OF_LIBRARIES, [EFLOMAL_TEST, "-m", "slow"]):
         environment.run("pytest", *tests, "--basetemp", tmp_path / "tests", cwd=SHIPPED)

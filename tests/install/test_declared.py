@@ -67,23 +67,18 @@ def test_every_requirement_has_a_lower_bound_and_numba_an_upper_one():
     assert f"{major}.{minor + 1}" not in declared["numba"].specifier
 
 
-def test_the_pins_are_within_the_bounds():
+def test_the_lower_bounds_are_the_pins_that_the_tests_run_on():
     for name, requirement in requirements(*INSTALLED_EXTRAS).items():
         assert name == "pip" or PINS[name] in requirement.specifier, name
+        assert name == "pip" or lower_bound(requirement) == PINS[name], name
 
 
-def test_bounds_that_the_oldest_installation_leaves_out_are_the_pins():
-    """Every other test runs on those."""
-    declared = requirements("cluster")
-    for name in ["torch", *declared.keys() - requirements().keys()]:
-        assert Version(lower_bound(declared[name])) == Version(PINS[name])
-
-
-def test_the_conda_environment_has_what_steps_need_and_no_torch_from_pip():
+def test_the_conda_environment_has_what_steps_need():
     *conda, pip = yaml.safe_load((SHIPPED / "envs/preorder.yaml").read_text())["dependencies"]
-    names = {line.partition("==")[0] for line in pip["pip"]}
-    assert set(requirements("ja", "ko", "zh")) - names == {"pip", "snakemake", "torch"}
-    assert f"pytorch={PINS['torch']}" in conda
+    pins = dict(line.split("==") for line in pip["pip"])
+    assert requirements("ja", "ko", "zh").keys() - pins.keys() == {"pip", "snakemake"}
+    assert pins.items() <= PINS.items()
+    assert f"python={(SHIPPED / '.python-version').read_text().strip()}" in conda
 
 
 def test_each_library_of_a_step_is_known_by_its_distribution():

@@ -105,12 +105,19 @@ def test_an_override_replaces_the_build_and_is_kept(machine):
 
 
 @pytest.mark.slow
-def test_without_pytorchs_index_it_stops_unless_pip_has_a_cpu_wheel(machine):
+def test_without_pytorchs_index_a_cpu_build_that_was_asked_for_must_be_pips_own(machine):
     shutil.rmtree(machine.folder / "pytorch")
-    assert machine.make_install() == set()
+    assert machine.make_install("TORCH=cpu") == set()
     assert "Set TORCH_INDEX" in machine.done.stderr
     publish(machine.folder / "pypi", "torch", "2.0+cpu")
-    assert machine.make_install() == CPU
+    assert machine.make_install("TORCH=cpu") == CPU
+
+
+@pytest.mark.slow
+def test_where_no_cpu_build_can_be_reached_the_default_says_so_and_takes_pypis(machine):
+    shutil.rmtree(machine.folder / "pytorch")
+    assert machine.make_install() == CUDA
+    assert "No CPU build" in machine.done.stderr
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ def test_the_definition_on_a_worked_example():
 @pytest.mark.parametrize("seed", range(3))
 def test_tuples_follow_the_definition_and_keys_tell_them_apart(seed):
     source, target, links = random_corpus(np.random.default_rng(seed), 300)
-    expected = list(map(segment, source, target, links.to_lists()))
+    expected = list(map(segment, source, target, links.to_lists(), strict=True))
     found = find_tuples(AlignedCorpus(source.sentences, target.sentences, links))
     names = list(spell_tuples(found.values, source, target))
     assert found.lengths.tolist() == list(map(len, expected))
@@ -39,7 +39,11 @@ def test_tuples_follow_the_definition_and_keys_tell_them_apart(seed):
 
 def test_a_tuple_table_holds_the_tuples_that_fit():
     source, target, links = random_corpus(np.random.default_rng(0), 300)
-    units = (unit for pair in map(segment, source, target, links.to_lists()) for unit in pair)
+    units = (
+        unit
+        for pair in map(segment, source, target, links.to_lists(), strict=True)
+        for unit in pair
+    )
     counts = Counter(unit for unit in units if max(map(len, unit)) <= 3)
     settings = PhraseSettings(max_length=3, max_options=None, smoothing="none")
     table = build_table(source, target, links, settings, units="tuples")

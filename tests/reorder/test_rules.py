@@ -57,7 +57,7 @@ def follow_rules(listed, heads, tags, fine_tags, labels):
             start = 0
             while len(window := children[start : start + len(order)]) == len(order):
                 found = context + [traits(child, child == node) for child in window]
-                if all(map(set.issubset, conditions, found)):
+                if all(map(set.issubset, conditions, found, strict=True)):
                     children[start : start + len(order)] = [window[index] for index in order]
                     start += len(order) - 1
                 start += 1

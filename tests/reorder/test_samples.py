@@ -45,7 +45,7 @@ def test_held_out_pairs_are_not_labelled(tmp_path):
 def test_threads_do_not_change_the_samples():
     training = verb_final_training(1100)
     one, three = (label_pairs(replace(training, threads=n), SampleSettings()) for n in (1, 3))
-    assert all(map(np.array_equal, one[1:], three[1:]))
+    assert all(map(np.array_equal, one[1:], three[1:], strict=True))
 
 
 def test_rules_need_no_classes(tmp_path):

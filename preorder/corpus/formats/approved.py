@@ -12,6 +12,6 @@ class Approved(NamedTuple):
     count: int | None = None  # type: ignore[assignment]
     trains: bool = True  # not so if it only repeats another under the wording that files ask for
 
-    def oriented(self, step: int) -> "Approved":
+    def oriented(self, step: int) -> Approved:
         """A step of -1 swaps the sides."""
         return self if step == 1 else self._replace(source=self.target, target=self.source)

@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from preorder.core.errors import PreorderError
 from preorder.corpus.languages import Languages, match_pair
 
-Content = TypeVar("Content")
 _match_pair = lru_cache(256)(match_pair)  # most entries of a file have the same codes
 
 
-def in_both(
+def in_both[Content](
     entries: Iterable[dict[str, Content]], languages: Languages, path: Path
 ) -> Iterator[tuple[Content, Content]]:
     """From entries by language code, yield those that have both languages."""

@@ -13,7 +13,7 @@ _LAST_SEGMENT = 0xFFFFFFFF
 def parse_mo(content: bytes, name: object) -> Catalog:
     try:
         pairs = list(_Tables(content).pairs())
-    except (KeyError, ValueError, struct.error):
+    except KeyError, ValueError, struct.error:
         raise PreorderError(
             f"{name} is not a valid gettext catalog: it is damaged or cut short"
         ) from None

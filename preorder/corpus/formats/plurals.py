@@ -47,7 +47,7 @@ def gettext_forms(rule: str) -> tuple[Form, ...]:
         return ()
     try:
         return tuple(_forms(gettext.c2py(found[2]), range(int(found[1]))).values())
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return ()
 
 

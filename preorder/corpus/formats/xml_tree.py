@@ -34,7 +34,7 @@ class Element:
     inner_start: int
     inner_end: int = 0
     end: int = 0
-    content: list["Piece | Element"] = field(default_factory=list)
+    content: list[Piece | Element] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -56,19 +56,19 @@ class Element:
     def get(self, attribute: str, default: str = "") -> str:
         return self.attributes.get(attribute, default)
 
-    def children(self, *names: str) -> list["Element"]:
+    def children(self, *names: str) -> list[Element]:
         """Those of these names, or all."""
         elements = (part for part in self.content if isinstance(part, Element))
         return [each for each in elements if not names or each.name in names]
 
-    def child(self, name: str) -> "Element | None":
+    def child(self, name: str) -> Element | None:
         return next(iter(self.children(name)), None)
 
-    def descendants(self, name: str) -> Iterator["Element"]:
+    def descendants(self, name: str) -> Iterator[Element]:
         for child in self.children():
             yield from [child] if child.name == name else child.descendants(name)
 
-    def pieces(self, code: Callable[["Element"], Code | None]) -> Iterator[Piece]:
+    def pieces(self, code: Callable[[Element], Code | None]) -> Iterator[Piece]:
         """Text and codes. An element for which `code` gives none is a pair of ends round text."""
         for part in self.content:
             if not isinstance(part, Element):
@@ -108,7 +108,7 @@ def decoded(content: bytes, name: object, declared: str) -> tuple[str, str]:
     encoding = next((each for bom, each in _BOMS.items() if content.startswith(bom)), declared)
     try:
         return content.decode(encoding), encoding
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise PreorderError(
             f"{name} is not {encoding} text: save it as UTF-8, and declare no other encoding"
         ) from None

@@ -31,8 +31,12 @@ class Guessing:
 
     def match(self, inputs: Inputs, translated: np.ndarray) -> Matches:
         arcs = np.flatnonzero(~translated)
-        arcs = arcs[list(map(self.guesser.may_guess, *_words(inputs, arcs)))] if len(arcs) else arcs
-        keys = list(map(_key, *_words(inputs, arcs)))
+        arcs = (
+            arcs[list(map(self.guesser.may_guess, *_words(inputs, arcs), strict=True))]
+            if len(arcs)
+            else arcs
+        )
+        keys = list(map(_key, *_words(inputs, arcs), strict=True))
         return Matches(Matches.of_arcs(arcs).paths, np.array(keys, np.int64))
 
     def candidates(self, inputs: Inputs, matches: Matches) -> Candidates:

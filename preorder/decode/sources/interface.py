@@ -24,11 +24,11 @@ class Matches(NamedTuple):
     the decoder asks for those once. Without keys, it always asks."""
 
     @staticmethod
-    def of_arcs(arcs: np.ndarray) -> "Matches":
+    def of_arcs(arcs: np.ndarray) -> Matches:
         return Matches(Ragged(arcs.astype(np.int32), np.arange(len(arcs) + 1)))
 
     @staticmethod
-    def collect(walk: Callable[["Matches"], int], room: int, longest: int) -> "Matches":
+    def collect(walk: Callable[[Matches], int], room: int, longest: int) -> Matches:
         """`walk` writes as many keyed matches as it has room for, and counts them all."""
         while True:
             arcs, offsets = np.empty(room * longest, np.int32), np.zeros(room + 1, np.int64)
@@ -36,7 +36,7 @@ class Matches(NamedTuple):
             if (room := walk(Matches(Ragged(arcs, offsets), keys))) <= len(keys):
                 return Matches(Ragged(arcs[: offsets[room]], offsets[: room + 1]), keys[:room])
 
-    def take(self, rows: np.ndarray) -> "Matches":
+    def take(self, rows: np.ndarray) -> Matches:
         return Matches(self.paths.take(rows), None if self.keys is None else self.keys[rows])
 
 

@@ -94,7 +94,7 @@ class Patterns:
             write_lines(folder / "patterns.tsv", self.lines())
 
     @staticmethod
-    def load(path: Path) -> "Patterns":
+    def load(path: Path) -> Patterns:
         details = storage.load(path, KIND).details
         return Patterns([Pattern(*row) for row in details["rows"]], details["words"])
 

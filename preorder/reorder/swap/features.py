@@ -84,7 +84,7 @@ class FeatureSpace:
     feature_set: str
 
     @staticmethod
-    def of(source: Source, classes: WordClasses, settings: SampleSettings) -> "FeatureSpace":
+    def of(source: Source, classes: WordClasses, settings: SampleSettings) -> FeatureSpace:
         word_count = min(settings.words, len(classes.vocabulary))
         tags, labels = _tags(source).vocabulary, source.parsed.labels.vocabulary
         return FeatureSpace(classes, word_count, tags, labels, settings.features)
@@ -137,7 +137,7 @@ class FeatureSpace:
         return arrays
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "FeatureSpace":
+    def from_arrays(arrays: Mapping[str, np.ndarray]) -> FeatureSpace:
         tags, labels = (Vocabulary.from_array(arrays[name]) for name in ("tags", "labels"))
         classes = WordClasses.from_arrays(arrays)
         (feature_set,) = arrays.get("feature_set", ["extended"])

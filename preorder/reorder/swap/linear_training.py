@@ -1,6 +1,7 @@
 """Training the L1-regularized logistic regression of Jehl et al. (2014) with LIBLINEAR."""
 
 import logging
+import warnings
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -84,8 +85,9 @@ def _fit(samples: Samples, settings: LinearSettings) -> SwapRegression:
     templates = list_templates(samples.space)
     keys, matrix = _indicators(templates, samples.features, settings.min_count)
     if len(keys) and samples.swapped.any() and not samples.swapped.all():
+        warnings.filterwarnings("ignore", "The solver 'liblinear' was deprecated", FutureWarning)
         regression = LogisticRegression(
-            C=settings.cost,
+            alpha=1 / settings.cost,
             l1_ratio=1,
             solver="liblinear",
             tol=settings.tolerance,

@@ -15,7 +15,7 @@ def sample_rows(samples: Samples) -> Iterator[Sequence[str]]:
     for rows in chunks(len(samples.swapped), 10_000):
         labels = np.where(samples.swapped[rows], "swap", "keep").tolist()
         weights = map("{:.4g}".format, samples.weights[rows].tolist())
-        columns = map(np.take, names, samples.features[rows].T)
+        columns = map(np.take, names, samples.features[rows].T, strict=True)
         yield from zip(labels, weights, *columns, strict=True)
 
 

@@ -24,7 +24,7 @@ class Samples(NamedTuple):
         storage.save(path, _KIND, self.space.to_arrays() | columns)
 
     @staticmethod
-    def load(path: Path) -> "Samples":
+    def load(path: Path) -> Samples:
         arrays = storage.load(path, _KIND).arrays
         space = FeatureSpace.from_arrays(arrays)
         return Samples(space, arrays["features"], arrays["swapped"], arrays["weights"])
