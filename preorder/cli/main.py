@@ -34,7 +34,7 @@ _STEPS = {
     "read-set": "Write a dev or test set as plain lines.",
     "tokenize": "Tokenize one side of some corpora.",
     "prepare": "Clean, mask and truecase a corpus.",
-    "prepare-monolingual": "Prepare more target text for the language model.",
+    "prepare-monolingual": "Prepare more text in one language.",
     "fetch-parser": "Download or copy a parser.",
     "train-parser": "Train a compact parser from a treebank.",
     "parse": "Parse a shard of a text.",
@@ -46,6 +46,10 @@ _STEPS = {
     "induce-classes": "Group words into classes.",
     "label-samples": "Label pairs of siblings with their better order.",
     "train-preorderer": "Learn the target's word order.",
+    "fetch-encoder": "Download or copy a pretrained encoder.",
+    "train-teacher": "Fine-tune the encoder on word order.",
+    "judge-source": "Have it judge the order of source text.",
+    "train-student": "Learn word order from those judgements.",
     "reorder-corpus": "Preorder the training corpus.",
     "reorder-set": "Preorder a dev or test set.",
     "write-corpus": "Write the preordered corpus as plain text.",
@@ -103,7 +107,8 @@ def main() -> None:
         with _held_to_recipe():
             build_app()()
         sys.stdout.flush()
-        gc.freeze()  # spares a last search for garbage at exit
+        if "triton" not in sys.modules:  # which would report its objects as leaked
+            gc.freeze()  # spares a last search for garbage at exit
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)

@@ -91,7 +91,7 @@ def _classes(path: Path) -> Lines:
     from preorder.classes.model import WordClasses
 
     classes = WordClasses.load(path)
-    return map("{}\t{}".format, classes.vocabulary.words, classes.classes)
+    return map("{}\t{}".format, classes.vocabulary.words, classes.classes, strict=False)
 
 
 def _samples(path: Path) -> Lines:
@@ -213,6 +213,9 @@ FORMS: dict[str, Callable[[Path], Lines]] = {
     "swap regression": _regression,
     "swap network": _swap_network,
     "contextual preorderer": summary,
+    "pretrained encoder": summary,
+    "fine-tuned encoder": summary,
+    "teacher's judgements": summary,
     "word order": _orders,
     "plain-text corpus": _own_text(
         "lines.txt", "source.txt", "target.txt", "links.txt", "orders.txt"

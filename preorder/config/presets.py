@@ -42,7 +42,7 @@ _DE_GISPERT = {
     "tuning": {"optimizer": "plain-mert"},
 }
 
-_BEST = {"joint": {"rescore": True}}
+_BEST = {"encoder": {"teach": True}, "joint": {"rescore": True}}
 
 PRESETS = {
     "baseline": Preset(distortion_limit=10),

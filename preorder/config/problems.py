@@ -15,6 +15,7 @@ from preorder.evaluate.languages import (
     metric_tokenizer,
     missing_metric_tokenizer,
 )
+from preorder.reorder.teacher.sources import problems as encoder_problems
 from preorder.syntax.sources import problems as parser_problems
 
 _RESERVED_SETS = ("dev", "gold")
@@ -54,6 +55,8 @@ def _system_problems(system: System, study: Study) -> Iterator[str]:
     if system.graph and any(system.limits):
         yield f"{GRAPHS_ARE_MONOTONE}: take `{system.name}` out of `decoding.distortion_limits`"
     yield from aligner_problems(settings.alignment)
+    yield from encoder_problems(settings.encoder)
+    yield from _missing("encoder.text", *settings.encoder.text)
     yield from _missing("monolingual", *settings.monolingual)
     yield from _missing("links", settings.links)
     yield from _missing("trees", settings.trees)

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from preorder.align.settings import AlignerSettings, Heuristic
 from preorder.classes.settings import ClassSettings
 from preorder.config.presets import NgramModel
-from preorder.core.settings import BLOCK_WORDS, Settings
+from preorder.core.settings import BLOCK_WORDS, OneOrMore, Settings, as_list
 from preorder.corpus.settings import CleaningSettings, Corpus, TextSettings
 from preorder.decode.settings import (
     BUILT_IN_FEATURES,
@@ -24,6 +24,7 @@ from preorder.lm.settings import MAX_ORDER, LanguageModelSettings, Thresholds
 from preorder.phrases.settings import PhraseSettings
 from preorder.reorder.settings import (
     ContextualSettings,
+    EncoderSettings,
     LatticeSettings,
     LinearSettings,
     NeuralSettings,
@@ -35,10 +36,6 @@ from preorder.syntax.settings import ParserSettings
 from preorder.tune.settings import TunerSettings
 
 NAME = r"[^\W_][\w.+-]*"  # of a pair, system or test set, which becomes a folder's name
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -63,7 +60,7 @@ def _named_sets(value: Any) -> Any:
 def named_systems(value: Any) -> Any:
     """A list of names stands for those systems with no overrides."""
     if not isinstance(value, dict):
-        names = _as_list(value)
+        names = as_list(value)
         if any(isinstance(name, dict | list) for name in names):
             raise ValueError("give a list of names, or a mapping with no `-` before its names")
         value = dict.fromkeys(names)
@@ -76,7 +73,6 @@ def _named_outputs(value: Any) -> Any:
     return {"test": value}
 
 
-OneOrMore = BeforeValidator(_as_list)
 Distinct = AfterValidator(_distinct)
 Language = Annotated[str, BeforeValidator(as_name)]
 Name = Annotated[str, Field(pattern=f"^{NAME}$"), BeforeValidator(as_name)]
@@ -213,6 +209,7 @@ class SystemSettings(Settings):
     linear: LinearSettings = LinearSettings()
     neural: NeuralSettings = NeuralSettings()
     contextual: ContextualSettings = ContextualSettings()
+    encoder: EncoderSettings = EncoderSettings()
     lattice: LatticeSettings = LatticeSettings()
     patterns: PatternSettings = PatternSettings()
     phrases: PhraseSettings = PhraseSettings()

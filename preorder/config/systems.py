@@ -6,14 +6,15 @@ from typing import Any
 
 from preorder.align.registry import aligner_kind, settings_in_use
 from preorder.config.merging import merged
-from preorder.config.presets import PRESETS, GraphKind, NgramModel
+from preorder.config.presets import PRESETS, GraphKind, NgramModel, Preset
 from preorder.config.schema import Pair, SystemSettings, as_name
 from preorder.core.errors import PreorderError
 from preorder.evaluate.languages import main_metric
 from preorder.lm.settings import LanguageModelSettings
 from preorder.phrases.settings import Units
-from preorder.reorder.registry import reads_trees
-from preorder.reorder.settings import Tags
+from preorder.reorder.registry import PREORDERERS, reads_trees
+from preorder.reorder.settings import EncoderSettings, Tags
+from preorder.reorder.teacher.sources import default_model
 from preorder.syntax.settings import ParserSettings
 
 Entries = Mapping[str, Mapping[str, Any]]  # as written under `systems`
@@ -71,7 +72,7 @@ def resolve(name: str, pair: Pair, entries: Entries) -> System:
         preset.units,
         tuple(sorted(inherited(settings.ngrams.models, preset.models))),
         inherited(settings.decoding.distortion_limits, [preset.distortion_limit]),
-        _in_use(settings, preset.units, pair.target),
+        _in_use(settings, preset, pair),
     )
 
 
@@ -106,7 +107,7 @@ def _overrides(name: str, entry: Mapping[str, Any]) -> dict[str, Any]:
     return overrides
 
 
-def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettings:
+def _in_use(settings: SystemSettings, preset: Preset, pair: Pair) -> SystemSettings:
     alignment, preordering = settings.alignment, settings.preordering
     alignment = alignment.only("symmetrization", *settings_in_use(alignment))
     if "diagonal" not in aligner_kind(alignment).settings or not alignment.diagonal:
@@ -114,14 +115,15 @@ def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettin
     if settings.links:  # they stand for every alignment, so a second round would learn the same
         preordering = type(preordering)(rounds=1)
     further = {name: _lm_in_use(lm) for name, lm in sorted(settings.language_models.items())}
-    metric = settings.tuning.metric or main_metric(target)
+    metric = settings.tuning.metric or main_metric(pair.target)
     return settings.model_copy(
         update={
             "alignment": alignment,
             "preordering": preordering,
             "parser": _parser_in_use(settings.parser),
             "target_parser": settings.target_parser and _parser_in_use(settings.target_parser),
-            "phrases": settings.phrases.without(*["reordering"] * (units == "tuples")),
+            "encoder": _encoder_in_use(settings.encoder, preset.preorderer, pair.source),
+            "phrases": settings.phrases.without(*["reordering"] * (preset.units == "tuples")),
             "lm": _lm_in_use(settings.lm),
             "language_models": further,
             "joint": settings.joint if settings.joint.rescore else type(settings.joint)(),
@@ -130,6 +132,14 @@ def _in_use(settings: SystemSettings, units: Units, target: str) -> SystemSettin
             "tuning": settings.tuning.model_copy(update={"metric": metric}),
         }
     )
+
+
+def _encoder_in_use(
+    encoder: EncoderSettings, preorderer: str | None, source: str
+) -> EncoderSettings:
+    if not (encoder.teach and preorderer and PREORDERERS[preorderer].can_be_taught):
+        return EncoderSettings()
+    return encoder.model_copy(update={"model": encoder.model or default_model(source)})
 
 
 def _lm_in_use(lm: LanguageModelSettings) -> LanguageModelSettings:

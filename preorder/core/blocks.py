@@ -4,6 +4,7 @@ Such an array maps a file: a stored one that was loaded `read_only`, or a scratc
 that a job has touched count as its memory until they are released.
 """
 
+import math
 import mmap
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
@@ -59,6 +60,12 @@ def fetch(stored: Ragged, rows: np.ndarray | range) -> Ragged:
         return copy(rows)
     cuts = np.flatnonzero(np.diff(rows // _ROWS_AT_ONCE)) + 1
     return Ragged.concatenate(list(map(copy, np.split(rows, cuts))))
+
+
+def evenly(rows: np.ndarray, most: float) -> np.ndarray:
+    """All these rows, or about so many at equal steps."""
+    count = math.ceil(min(most, len(rows)))
+    return rows[np.linspace(0, len(rows) - 1, count).astype(np.int64)]
 
 
 def count_values(values: np.ndarray, size: int) -> np.ndarray:

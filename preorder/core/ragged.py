@@ -14,7 +14,7 @@ class Ragged(NamedTuple):
     offsets: np.ndarray  # int64, from 0, one more than there are rows
 
     @staticmethod
-    def from_rows(rows: Iterable[Sequence[int]], dtype: type = np.int32) -> "Ragged":
+    def from_rows(rows: Iterable[Sequence[int]], dtype: type = np.int32) -> Ragged:
         lengths: list[int] = []
 
         def measured(row: Sequence[int]) -> Sequence[int]:
@@ -25,20 +25,20 @@ class Ragged(NamedTuple):
         return Ragged.from_lengths(values, np.array(lengths, np.int64))
 
     @staticmethod
-    def from_lengths(values: np.ndarray, lengths: np.ndarray) -> "Ragged":
+    def from_lengths(values: np.ndarray, lengths: np.ndarray) -> Ragged:
         offsets = np.zeros(len(lengths) + 1, np.int64)
         np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
         return Ragged(values, offsets)
 
     @staticmethod
-    def concatenate(parts: Sequence["Ragged"]) -> "Ragged":
+    def concatenate(parts: Sequence[Ragged]) -> Ragged:
         return Ragged.from_lengths(
             np.concatenate([part.values for part in parts]),
             np.concatenate([part.lengths for part in parts]),
         )
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray], name: str) -> "Ragged":
+    def from_arrays(arrays: Mapping[str, np.ndarray], name: str) -> Ragged:
         return Ragged(arrays[name], arrays[f"{name}_offsets"])
 
     def to_arrays(self, name: str) -> dict[str, np.ndarray]:
@@ -60,18 +60,29 @@ class Ragged(NamedTuple):
         values, offsets = self.values.tolist(), self.offsets.tolist()
         return [values[start:stop] for start, stop in pairwise(offsets)]
 
-    def with_values(self, values: np.ndarray) -> "Ragged":
+    def with_values(self, values: np.ndarray) -> Ragged:
         return Ragged(values, self.offsets)
+
+    def filled(self) -> np.ndarray:
+        """[row, place]: whether the row reaches so far."""
+        return np.arange(self.lengths.max(initial=0)) < self.lengths[:, None]
+
+    def padded(self, filler: float) -> np.ndarray:
+        """A rectangle of the rows."""
+        filled = self.filled()
+        rows = np.full(filled.shape + self.values.shape[1:], filler, self.values.dtype)
+        rows[filled] = self.values
+        return rows
 
     def row_starts(self) -> np.ndarray:
         """For each value, the offset of its row."""
         return np.repeat(self.offsets[:-1], self.lengths)
 
-    def positions(self) -> "Ragged":
+    def positions(self) -> Ragged:
         """Each value's place in its row: for sentences, the order that changes nothing."""
         return self.with_values((np.arange(len(self.values)) - self.row_starts()).astype(np.int32))
 
-    def take(self, rows: np.ndarray | range) -> "Ragged":
+    def take(self, rows: np.ndarray | range) -> Ragged:
         """The given rows. A range of adjacent rows copies no values."""
         if isinstance(rows, range) and rows.step == 1:
             offsets = self.offsets[rows.start : rows.stop + 1]
@@ -82,6 +93,6 @@ class Ragged(NamedTuple):
         shifts = np.repeat(starts - taken.offsets[:-1], taken.lengths)
         return taken.with_values(self.values[np.arange(len(shifts)) + shifts])
 
-    def permute(self, orders: "Ragged") -> "Ragged":
+    def permute(self, orders: Ragged) -> Ragged:
         """Rearrange each row. An order lists old positions in their new order."""
         return self.with_values(self.values[self.row_starts() + orders.values])

@@ -1,12 +1,17 @@
 """The base of every stage's settings."""
 
-from typing import Self, TypeVar
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 BLOCK_WORDS = 5_000_000  # the default of `block_words`
 
-Section = TypeVar("Section", bound=BaseModel)
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+OneOrMore = BeforeValidator(as_list)
 
 
 class Settings(BaseModel):
@@ -28,6 +33,6 @@ class Settings(BaseModel):
         """The defaults in place of these settings."""
         return self.only(*type(self).model_fields.keys() - set(names))
 
-    def within(self, base: type[Section]) -> Section:
+    def within[Section: BaseModel](self, base: type[Section]) -> Section:
         """The part that a base class defines."""
         return base(**{name: getattr(self, name) for name in base.model_fields})

@@ -36,7 +36,7 @@ class TargetCasing(NamedTuple):
     truecaser: Truecaser | None  # unless its sentences start with no capital
 
     @staticmethod
-    def learn(target: TokenizedText, rows: np.ndarray, language: str) -> "TargetCasing":
+    def learn(target: TokenizedText, rows: np.ndarray, language: str) -> TargetCasing:
         sample = _sample(rows)
         if sum(map(starts_with_capital, _masked(target, sample))) > _CAPITALIZED_SHARE * len(
             sample
@@ -55,7 +55,7 @@ class TargetCasing(NamedTuple):
         storage.save(path, _CASING, arrays, {"language": self.language})
 
     @staticmethod
-    def load(path: Path) -> "TargetCasing":
+    def load(path: Path) -> TargetCasing:
         arrays, details = storage.load(path, _CASING)
         language = details["language"]
         if not arrays:
@@ -91,9 +91,15 @@ def prepare(
         casing.truecaser is not None,
         quotes=quotes,
     )
-    sides = map(processor.source_words, _masked(source, rows)), casing.words(target, rows)
+    sides = source_words(processor, source, rows), casing.words(target, rows)
     sources, targets = (Text.spill_tokens(side, scratch) for side in sides)
     return Prepared(sources, targets, processor)
+
+
+def source_words(
+    processor: TextProcessor, source: TokenizedText, rows: np.ndarray
+) -> Iterator[list[str]]:
+    return map(processor.source_words, _masked(source, rows))
 
 
 def _masked(

@@ -29,7 +29,10 @@ class JointRescorer:
     def values(self, lists: Sequence[NBestList]) -> list[np.ndarray]:
         with one_blas_thread:
             sources = self._model.encode(Text.from_tokens(each.source for each in lists))
-            return [np.concatenate(list(parts)) for parts in map(self._values, sources, lists)]
+            return [
+                np.concatenate(list(parts))
+                for parts in map(self._values, sources, lists, strict=True)
+            ]
 
     def _values(self, states: np.ndarray, whole: NBestList) -> Iterator[np.ndarray]:
         for first in range(0, len(whole.derivations.lengths), _AT_ONCE):

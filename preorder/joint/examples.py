@@ -43,7 +43,7 @@ class Corpus:
 
     def __post_init__(self) -> None:
         words = self.source.vocabulary.words, self.target.vocabulary.words
-        self._features = list(map(with_edge, self.word_features, words))
+        self._features = list(map(with_edge, self.word_features, words, strict=True))
         counts = np.append(0, self.target.word_counts())
         rows, size = self._features[TARGET][:, WORD], row_count(self.word_features[TARGET])
         means = np.bincount(rows, counts, size) / np.bincount(rows, minlength=size).clip(min=1)
@@ -89,8 +89,7 @@ class Corpus:
         slots, table = slots_of(source), self._features[SOURCE]
         features = table[slots.values]
         features[(random.random(len(features)) < share) & (slots.values != EDGE), WORD] = ABSENT
-        padded = np.full((slots.row_count, slots.lengths.max(), table.shape[1]), ABSENT, np.int32)
-        padded[np.arange(padded.shape[1]) < slots.lengths[:, None]] = features
+        padded = slots.with_values(features).padded(ABSENT)
         padded[random.random(len(padded)) < _LOWERCASED, :, CAPITALS] = ABSENT
         return padded
 

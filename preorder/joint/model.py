@@ -102,7 +102,7 @@ class JointModel:
     @staticmethod
     def of(
         word_features: Sequence[WordFeatures], priors: np.ndarray, parameters: Weights
-    ) -> "JointModel":
+    ) -> JointModel:
         """`parameters` are named as in the PyTorch module, and get rounded to eight bits."""
         arrays, shapes = pack(parameters)
         return JointModel(word_features, arrays | {"priors": priors}, shapes)
@@ -137,8 +137,8 @@ class JointModel:
         storage.save(path, KIND, arrays, {"word_counts": counts, "shapes": self._shapes})
 
     @staticmethod
-    def load(path: Path) -> "JointModel":
+    def load(path: Path) -> JointModel:
         arrays, details = storage.load(path, KIND)
         classes = (WordClasses.from_arrays(part(arrays, side)) for side in _SIDES)
-        word_features = list(map(WordFeatures, classes, details["word_counts"]))
+        word_features = list(map(WordFeatures, classes, details["word_counts"], strict=True))
         return JointModel(word_features, arrays, details["shapes"])

@@ -12,31 +12,21 @@ from preorder.core.checkpoints import Arrays, Resume
 
 log = logging.getLogger(__name__)
 
-_FEWEST_UPDATES, _SMALLEST_BATCH = 1500, 400
-
 
 def start_torch(seed: int, threads: int, gpu: bool) -> torch.device:
     """Seed PyTorch, fix its thread count, and choose the GPU if it is wanted and there is one."""
     # oneDNN keeps code for each of 1,024 shapes of batch, which would take 700 MB.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
     torch.manual_seed(seed)
-    torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
+    set_threads(threads)
     return torch.device("cuda" if gpu and torch.cuda.is_available() else "cpu")
 
 
-def batch_size(tokens_in_all: float, most: int) -> int:
-    """In tokens. A small corpus gets smaller batches, and so more updates."""
-    return min(most, max(int(tokens_in_all / _FEWEST_UPDATES), _SMALLEST_BATCH))
-
-
-def batch_rows(
-    rows: np.ndarray, lengths: np.ndarray, tokens: int, random: np.random.Generator
-) -> list[np.ndarray]:
-    """Batches of sentences of like length, in a random order."""
-    rows = rows[np.argsort(lengths[rows], kind="stable")]
-    batches = np.split(rows, np.flatnonzero(np.diff(np.cumsum(lengths[rows]) // tokens)) + 1)
-    return [batches[index] for index in random.permutation(len(batches))]
+def set_threads(count: int) -> None:
+    """For what the calling thread asks of PyTorch."""
+    torch.get_num_threads()  # a thread's first call resets its number
+    torch.set_num_threads(count)
+    torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
 
 
 def run_epochs(
@@ -46,7 +36,7 @@ def run_epochs(
     run_epoch: Callable[[int], float],
     resume: Resume,
 ) -> Arrays:
-    """Call `run_epoch(0)` and so on, each returning its loss. Returns the network's parameters.
+    """Call `run_epoch(0)` and so on, each returning its loss. Returns the trained parameters.
 
     An epoch must take its learning rate and its samples' order from its number alone.
     """
@@ -60,11 +50,22 @@ def run_epochs(
             for index, state in optimizer.state_dict()["state"].items()
             for name, value in state.items()
         }
-        return _to_arrays(network.state_dict() | moments)
+        return trained(network) | _to_arrays(moments)
 
     for epoch in range(epochs):
         _restore(network, optimizer, resume(f"epoch-{epoch + 1}", partial(step, epoch)))
-    return _to_arrays(network.state_dict())
+    return trained(network)
+
+
+def trained(network: torch.nn.Module) -> Arrays:
+    """Its parameters, less the frozen ones."""
+    return _to_arrays({name: x for name, x in network.named_parameters() if x.requires_grad})
+
+
+def set_trained(network: torch.nn.Module, arrays: Arrays) -> None:
+    for name, parameter in network.named_parameters():
+        if parameter.requires_grad:
+            parameter.detach().copy_(torch.tensor(arrays[name]))
 
 
 def _to_arrays(tensors: dict[str, torch.Tensor]) -> Arrays:
@@ -72,7 +73,7 @@ def _to_arrays(tensors: dict[str, torch.Tensor]) -> Arrays:
 
 
 def _restore(network: torch.nn.Module, optimizer: torch.optim.Optimizer, arrays: Arrays) -> None:
-    network.load_state_dict({name: torch.tensor(arrays[name]) for name in network.state_dict()})
+    set_trained(network, arrays)
     states: dict[int, dict[str, torch.Tensor]] = {}
     for key, array in arrays.items():
         if key.startswith("optimizer-"):

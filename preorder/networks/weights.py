@@ -1,6 +1,7 @@
 """A network's weights by name, stored in eight bits."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,13 @@ WEIGHT_BITS = 7  # and a sign
 Weights = Mapping[str, np.ndarray]
 
 
-def pack(networks: Weights) -> tuple[dict[str, np.ndarray], dict[str, list[int]]]:
-    """Round each row to bytes times a power of two. Return two flat arrays, and the shapes."""
+class Packed(NamedTuple):
+    arrays: dict[str, np.ndarray]  # two flat ones
+    shapes: dict[str, list[int]]
+
+
+def pack(networks: Weights) -> Packed:
+    """Round each row to bytes times a power of two."""
     mantissas, exponents = [], []
     for weights in networks.values():
         rows = weights.reshape(len(weights), -1)
@@ -19,7 +25,7 @@ def pack(networks: Weights) -> tuple[dict[str, np.ndarray], dict[str, list[int]]
         mantissas.append(np.rint(np.ldexp(rows, -exponent[:, None])).astype(np.int8).ravel())
         exponents.append(exponent.astype(np.int8))
     arrays = {"mantissas": np.concatenate(mantissas), "exponents": np.concatenate(exponents)}
-    return arrays, {name: list(weights.shape) for name, weights in networks.items()}
+    return Packed(arrays, {name: list(weights.shape) for name, weights in networks.items()})
 
 
 def unpack(arrays: Weights, shapes: Mapping[str, list[int]]) -> Weights:

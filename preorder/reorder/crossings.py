@@ -15,6 +15,11 @@ def held_out_rows(count: int) -> np.ndarray:
     return np.arange(min(10, count - 1), count, max(20, -(-count // _MOST_HELD_OUT)))
 
 
+def learnable_rows(count: int) -> np.ndarray:
+    """All the others."""
+    return np.delete(np.arange(count), held_out_rows(count))
+
+
 def count_crossings(links: Ragged, orders: Ragged) -> tuple[int, int]:
     """Of the link pairs that share no word, how many cross and how many don't, once reordered."""
     return _count(to_reordered(links, orders))

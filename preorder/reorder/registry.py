@@ -25,6 +25,7 @@ class Kind(NamedTuple):
     reads_samples: bool = False
     reads_classes: bool = False
     reads_previous: bool = False  # the last round's model
+    can_be_taught: bool = False  # by a pretrained encoder, in place of its last round
 
 
 _CONTEXTUAL = Kind(
@@ -35,6 +36,7 @@ _CONTEXTUAL = Kind(
     needs_trees=False,
     reads_classes=True,
     reads_previous=True,
+    can_be_taught=True,
 )
 
 PREORDERERS = {

@@ -1,10 +1,10 @@
 """Settings of the preorderers."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
-from preorder.core.settings import Settings
+from preorder.core.settings import OneOrMore, Settings
 
 Tags = Literal["universal", "fine", "classes"]
 FeatureSet = Literal["extended", "paper"]
@@ -107,6 +107,54 @@ class ContextualSettings(Settings):
     """Seeds the first weights and the order of sentences."""
     threads: int = Field(1, ge=1)
     """Threads for training. PyTorch's sums depend on their number, so it is part of the model."""
+
+
+class StudentSettings(ContextualSettings):
+    tokens: int = Field(8_000_000, ge=1)
+    """How many tokens training reads in all. The teacher judges as many at most."""
+    max_epochs: int = Field(6, ge=1)
+    """The most passes over a small text."""
+    dropout: float = Field(0.1, ge=0, lt=1)
+    """The share of words and units that training hides, if it makes more than three passes."""
+    embedding: int = Field(128, ge=1, le=1024)
+    """The size of a word's embedding."""
+    hidden: int = Field(128, ge=1, le=512)
+    """The size of each direction of an LSTM layer."""
+    learning_rate: float = Field(0.004, gt=0)
+    """The largest step size. It falls linearly to 0."""
+
+
+class TeacherSettings(Settings):
+    tokens: int = Field(2_400_000, ge=1)
+    """How many of its pieces the encoder is fine-tuned on, which sets the time. A larger corpus is
+    sampled at random, and a smaller one is read several times."""
+    max_epochs: int = Field(2, ge=1)
+    """The most passes over a small corpus."""
+    learning_rate: float = Field(0.0003, gt=0)
+    """The encoder's largest step size. One of BERT-base's size needs about a fifth of this."""
+    batch_tokens: int = Field(1700, ge=1)
+    """The most pieces in each update. A small corpus gets fewer."""
+    seed: int = Field(1, ge=0)
+    """Seeds the new layers' first weights and the order of sentences."""
+    threads: int = Field(1, ge=1)
+    """Threads for training. PyTorch's sums depend on their number, so it is part of the model."""
+
+
+class EncoderSettings(TeacherSettings):
+    teach: bool = False
+    """In the last round, fine-tune a [pretrained encoder](best.md#the-pretrained-encoder) on the
+    links, and have `contextual`'s network learn from that. `best` does. Other preorderers ignore
+    it."""
+    model: str | None = None
+    """A name on the Hugging Face hub, or a folder. By default
+    `sentence-transformers/all-MiniLM-L6-v2` for an English source, and
+    `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2` for any other."""
+    revision: str | None = None
+    """A branch, tag or commit on the hub. By default, `main` as it is at the first download."""
+    text: Annotated[list[str], OneOrMore] = []
+    """Files of more source text, a sentence a line, on which the student learns too. Text like
+    that which you will translate is best. Dev and test sentences are left out."""
+    student: StudentSettings = StudentSettings()
 
 
 class PatternSettings(Settings):

@@ -3,15 +3,18 @@
 import math
 from pathlib import Path
 
-import numpy as np
-
 from preorder.classes.model import WordClasses
-from preorder.core.blocks import fetch
+from preorder.core.blocks import evenly, fetch
 from preorder.core.links import load_links
 from preorder.core.settings import Settings
-from preorder.reorder.crossings import held_out_rows
+from preorder.reorder.crossings import learnable_rows
 from preorder.reorder.interface import Training
-from preorder.reorder.settings import ContextualSettings, RulesSettings, SampleSettings
+from preorder.reorder.settings import (
+    ContextualSettings,
+    RulesSettings,
+    SampleSettings,
+    TeacherSettings,
+)
 from preorder.reorder.stored import StoredSource
 
 
@@ -25,10 +28,8 @@ def load_training(
 ) -> Training:
     """The corpus less its held-out pairs, or an even sample if these settings read far less."""
     whole = StoredSource(source, trees, rows)
-    kept = np.delete(np.arange(len(whole)), held_out_rows(len(whole)))
     mean_length = max(len(whole.words.sentences.values), 1) / len(whole)
-    if (most := _most_pairs(settings, mean_length)) < len(kept):
-        kept = kept[np.linspace(0, len(kept) - 1, math.ceil(most)).astype(np.int64)]
+    kept = evenly(learnable_rows(len(whole)), _most_pairs(settings, mean_length))
     clustering = WordClasses.load(classes) if classes else None
     return Training(whole.fetch(kept), fetch(load_links(links, read_only=True), kept), clustering)
 
@@ -36,7 +37,7 @@ def load_training(
 def _most_pairs(settings: Settings, mean_length: float) -> float:
     """Twice what training reads, since it skips pairs with few links, and each round draws anew."""
     match settings:
-        case ContextualSettings():
+        case ContextualSettings() | TeacherSettings():
             return 2 * settings.tokens / mean_length
         case RulesSettings():
             return 2 * settings.sentences

@@ -9,7 +9,8 @@ from preorder.core.parallel import usable_threads
 from preorder.core.scratch import folder_beside
 from preorder.core.text import Text
 from preorder.corpus.exclusions import read_exclusions, sentence_key
-from preorder.corpus.preparing import TargetCasing
+from preorder.corpus.preparing import TargetCasing, source_words
+from preorder.corpus.processor import TextProcessor
 from preorder.corpus.settings import TextSettings
 from preorder.corpus.tokenized import tokenize_lines
 
@@ -22,10 +23,11 @@ def run(
     exclusions: Path | None = None,
     sets: tuple[Path, ...] = (),
     casing: Path | None = None,
+    source: Path | None = None,
     settings: TextSettings = TextSettings(),
     threads: int | None = None,
 ) -> None:
-    """Tokenize, mask and truecase more target text for the language model.
+    """Tokenize, mask and truecase more target text for the language model, or source text.
 
     Parameters
     ----------
@@ -41,6 +43,8 @@ def run(
         Folders from `read-set`, whose sentences are left out too.
     casing
         A prepared corpus's `casing`, to use in place of learning the files' own.
+    source
+        A prepared corpus's `text`, if the files are to be prepared as its source was.
     threads
         How many processes to use; by default, one for each CPU.
     """
@@ -50,5 +54,9 @@ def run(
     scratch = folder_beside(output)
     tokens = tokenize_lines(kept, language, settings, usable_threads(threads), scratch)
     rows = np.arange(len(tokens.text))
-    chosen = TargetCasing.load(casing) if casing else TargetCasing.learn(tokens, rows, language)
-    Text.spill_tokens(chosen.words(tokens, rows), scratch).save(output)
+    if source:
+        sentences = source_words(TextProcessor.load(source), tokens, rows)
+    else:
+        chosen = TargetCasing.load(casing) if casing else TargetCasing.learn(tokens, rows, language)
+        sentences = chosen.words(tokens, rows)
+    Text.spill_tokens(sentences, scratch).save(output)

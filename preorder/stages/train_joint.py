@@ -1,13 +1,12 @@
 """The `train-joint` step."""
 
-import math
 from pathlib import Path
 
 import numpy as np
 
 from preorder.classes.features import WordFeatures
 from preorder.classes.model import WordClasses
-from preorder.core.blocks import fetch
+from preorder.core.blocks import evenly, fetch
 from preorder.core.checkpoints import checkpoints
 from preorder.core.digest import code_digest
 from preorder.core.links import load_links
@@ -54,8 +53,8 @@ def run(
         Train on a GPU if there is one.
     """
     wholes = [Text.load(side, read_only=True) for side in (source, target)]
-    share = min(settings.tokens / len(wholes[0].sentences.values), 1)
-    rows = np.linspace(0, len(wholes[0]) - 1, math.ceil(share * len(wholes[0]))).astype(np.int64)
+    share = settings.tokens / len(wholes[0].sentences.values)
+    rows = evenly(np.arange(len(wholes[0])), share * len(wholes[0]))
     sources, targets = (whole.fetch(rows).compact() for whole in wholes)
     orders = fetch(load_orders(order, read_only=True), rows) if order else None
     its_links = fetch(load_links(links, read_only=True), rows)

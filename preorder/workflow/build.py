@@ -27,7 +27,8 @@ from preorder.workflow.resources import block_words, machine_megabytes, megabyte
 from preorder.workflow.shortcuts import renew_shortcuts
 
 # These are quick and apt to fail, so every other job waits for them.
-_FIRST = ("fetch_parser", "check_corpus", "import_translation")
+_FIRST = ("fetch_parser", "fetch_encoder", "check_corpus", "import_translation")
+_TRAINING_THREADS = 4  # for a trainer whose settings leave them free
 
 
 class Build:
@@ -78,6 +79,10 @@ class Build:
         if absent := {path for paths in job.inputs.values() for path in paths} - set(input):
             raise ValueError(f"rule {job.rule} must list {', '.join(absent)} among its inputs")
         return f"{RECIPE_VARIABLE}={shlex.quote(str(job.recipe))} {self._launcher} {job.arguments}"
+
+    def own_threads(self, wildcards: Any) -> int:
+        """A network trains on as many as its settings say. More would keep other jobs waiting."""
+        return self.job(wildcards).options["settings"].get("threads", _TRAINING_THREADS)
 
     def needs(
         self,

@@ -40,7 +40,14 @@ _SET_COSTS = {
 _PREORDERER_COSTS = {"rules": 8.0, "linear": 4.0, "neural": 3.0, "contextual": 25.0}
 _EPOCH_COST = 2.0  # where the config asks for many
 _PREORDERER_MEGABYTES = 25  # a larger corpus is sampled
-_JOINT_COST, _TOKENS_PER_MEGABYTE = 0.0002, 170_000  # CPU seconds for each token that it reads
+# CPU seconds for each token that a network reads.
+_TOKEN_COSTS = {
+    "train_joint": 0.0002,
+    "train_teacher": 0.0007,
+    "judge_source": 0.0002,
+    "train_student": 0.0001,
+}
+_TOKENS_PER_MEGABYTE = 170_000
 _PARSER_SECONDS = 3000.0
 
 _ASSUMED_SECONDS = 30.0  # the pace starts as if every CPU had been at work for this long
@@ -84,10 +91,10 @@ class TimeLeft:
             epochs = job.options["settings"].get("epochs") or 0
             cost = max(_PREORDERER_COSTS.get(job.options["name"], 0), _EPOCH_COST * epochs)
             return cost * min(self._text_megabytes(job), _PREORDERER_MEGABYTES)
-        if job.rule == "train_joint":
-            settings = job.options["settings"]
-            tokens = settings["max_epochs"] * self._text_megabytes(job) * _TOKENS_PER_MEGABYTE
-            return _JOINT_COST * min(tokens, settings["tokens"])
+        if job.rule in _TOKEN_COSTS:
+            budget = job.options.get("settings", job.options)
+            tokens = budget.get("max_epochs", 1) * self._text_megabytes(job) * _TOKENS_PER_MEGABYTE
+            return _TOKEN_COSTS[job.rule] * min(tokens, budget["tokens"])
         if job.rule == "train_parser":
             return _PARSER_SECONDS
         return _TRAINING_COSTS.get(job.rule, 0) * self._text_megabytes(job)

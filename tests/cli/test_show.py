@@ -138,7 +138,7 @@ def test_a_regression_is_its_weighted_conjunctions(tmp_path, shown):
     _, *weights = (line.split("\t") for line in shown(tmp_path / "model"))
     header, *rows = (line.split("\t") for line in shown(tmp_path / "samples"))
     for row, odds in zip(rows[:20], model.log_odds(training.samples.features), strict=False):
-        true = {"<bias>", *map("{}={}".format, header, row)}
+        true = {"<bias>", *map("{}={}".format, header, row, strict=True)}
         total = sum(float(weight) for weight, all_of in weights if set(all_of.split()) <= true)
         assert total == pytest.approx(odds, abs=0.01)
 

@@ -27,7 +27,7 @@ from preorder.joint.words import row_count
 from preorder.networks.weights import pack, unpack
 from tests.decode.random_systems import random_system, random_weights, translate
 
-SMALL = JointSettings(embedding=16, hidden=24, max_epochs=3, batch_tokens=80, learning_rate=0.01)
+SMALL = JointSettings(embedding=16, hidden=24, max_epochs=3, batch_tokens=40, learning_rate=0.01)
 NOUNS = [f"noun{number}" for number in range(8)]
 
 
@@ -169,9 +169,8 @@ def test_the_decoder_ranks_its_lists_by_it(trained, tmp_path, monkeypatch):
     assert totals == sorted(totals, reverse=True)
 
 
-def test_killed_training_resumes_to_the_same_bytes(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "_TOKENS_PER_CHECKPOINT", 400)
-    settings = SMALL.model_copy(update={"tokens": 1500})
+def test_killed_training_resumes_to_the_same_bytes(corpus, tmp_path):
+    settings = SMALL.model_copy(update={"batch_tokens": 400})
     training.train(corpus, settings).save(tmp_path / "whole")
 
     def killed(name, step):

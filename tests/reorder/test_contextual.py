@@ -13,6 +13,7 @@ from preorder.core.errors import PreorderError
 from preorder.core.links import links_from_rows
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
+from preorder.networks.weights import pack
 from preorder.reorder.contextual.bracketing import (
     ENCLOSED,
     SPAN,
@@ -21,7 +22,7 @@ from preorder.reorder.contextual.bracketing import (
 )
 from preorder.reorder.contextual.enclosures import enclosures
 from preorder.reorder.contextual.model import ContextualModel
-from preorder.reorder.contextual.network import Network
+from preorder.reorder.contextual.network import Network, log_odds
 from preorder.reorder.contextual.pairs import HEADS, ROLE_SIZES, Roles, score_pairs
 from preorder.reorder.contextual.training import train
 from preorder.reorder.interface import Source, Training
@@ -138,7 +139,9 @@ def test_compiled_scores_equal_pytorch(trained):
     source, _ = verb_final(20, seed=2)
     gains = model.word_pair_gains(source, range(20))
     for row, words in enumerate(source.words):
-        swaps, linked = network(torch.from_numpy(model.word_features.features(words))[None])
+        swaps, linked = log_odds(
+            network(torch.from_numpy(model.word_features.features(words))[None])
+        )
         expected = (torch.tanh(swaps / 2) * linked.sigmoid() * linked.sigmoid().T).triu(1)
         assert gains.row(row) == pytest.approx(expected.detach().numpy().ravel(), abs=0.03)
         chances = swaps[0].sigmoid().triu(1).detach().numpy()
@@ -151,7 +154,7 @@ def test_scores_ignore_neighbours_and_threads(trained):
         ContextualSettings(),
     )
     weights = Network(word_features.size, settings).state_dict()
-    model = ContextualModel(word_features, {name: value.numpy() for name, value in weights.items()})
+    model = ContextualModel(word_features, pack({name: x.numpy() for name, x in weights.items()}))
     source, _ = verb_final(450, seed=3)
     together = model.word_pair_gains(source, range(450))
     for row in range(0, 450, 15):

@@ -6,8 +6,10 @@ import shutil
 import pytest
 
 from preorder import Translator
+from preorder.core.text import Text
 from preorder.explain.explanation import explain
-from tests import toy_project
+from preorder.reorder.teacher.judgements import Judgements
+from tests import toy_encoder, toy_project
 from tests.commands import snakemake
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("best")]
@@ -17,7 +19,13 @@ MODEL = "results/en-xx/best/model"
 
 def build(folder, cores):
     toy_project.create(folder)
-    small = {"joint": {"embedding": 32, "hidden": 48}, "preordering": {"rounds": 1}}
+    toy_encoder.bert(folder / "encoder", [*toy_project.NOUNS, *toy_project.VERBS, "the"])
+    toy_project.write_corpus(folder / "data/more", 200, seed=9)
+    small = {
+        "encoder": {"model": "encoder", "text": "data/more.en", "student": {"hidden": 32}},
+        "joint": {"embedding": 32, "hidden": 48},
+        "preordering": {"rounds": 1},
+    }
     systems = {"systems": {"best": small, "plain": {"base": "best", "joint": {"rescore": False}}}}
     toy_project.write_config(folder, toy_project.config() | systems)
     snakemake(folder, "--cores", cores, "all")
@@ -37,6 +45,15 @@ def test_it_shares_the_searchs_tuning_with_the_system_that_does_not_rescore(proj
     own, plain = weights(project / MODEL), weights(project / "results/en-xx/plain/model")
     assert (own.keys() - plain.keys(), own | plain) == ({"joint"}, own)
     assert len(list(project.glob("work/steps/tune/*.json"))) == 2
+
+
+def test_the_student_reads_the_further_text_and_the_model_records_no_path(project):
+    (judged,) = project.glob("work/steps/judge_source/*")
+    (more,) = project.glob("work/steps/prepare_monolingual/en-*")
+    assert list(Judgements.load(judged).text)[-100:] == list(Text.load(more))[-100:]
+    manifest = (project / MODEL / "preorder.json").read_text()
+    assert '"more.en"' in manifest
+    assert "data/more" not in manifest
 
 
 def test_one_core_builds_the_same_bytes(project, tmp_path):

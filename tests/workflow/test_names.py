@@ -208,9 +208,37 @@ def test_another_name_for_a_system_or_a_pair_only_writes_results(reruns):
     assert reruns({"pairs": {"en-xx": settings, "copy": settings}}).keys() == publishing.keys()
 
 
+def test_the_encoder_teaches_the_last_round_only_and_no_other_preorderer(folder):
+    before = plan(folder, changed(systems=["neural", "contextual"]))
+    taught = changed({"encoder": {"teach": True}}, systems=["neural", "contextual"])
+    planned = rules(plan(folder, taught), but=before)
+    assert planned.items() >= dict.fromkeys(("train_teacher", "train_student", "tune"), 1).items()
+    assert "train_preorderer" not in planned
+
+
+def test_further_source_text_is_judged_by_the_same_teacher(folder):
+    before = plan(folder, changed(systems=["best"]))
+    more = changed({"encoder": {"text": "data/test.en"}}, systems=["best"])
+    planned = rules(plan(folder, more), but=before)
+    assert (planned["judge_source"], "train_teacher" in planned) == (1, False)
+
+
+def test_an_encoders_folder_counts_by_its_files(folder):
+    def planned(name, weights):
+        (folder / name).mkdir()
+        (folder / name / "config.json").write_text("{}")
+        (folder / name / "model.safetensors").write_text(weights)
+        return plan(folder, changed({"encoder": {"model": name}}, systems=["best"]))
+
+    first = planned("first", "1")
+    assert not rules(planned("moved", "1"), but=first)
+    assert rules(planned("changed", "2"), but=first)["train_teacher"] == 1
+
+
 def test_every_preset_can_stand_beside_every_other(folder):
     planned = rules(plan(folder, changed(systems=list(PRESETS))))
-    assert planned["bundle"] == planned["tune"] == len(PRESETS)
+    assert planned["bundle"] == len(PRESETS)
+    assert planned["tune"] == len(PRESETS) + 1  # `best` is tuned in two steps
 
 
 @pytest.mark.parametrize(

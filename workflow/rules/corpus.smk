@@ -97,7 +97,7 @@ rule prepare:
 
 
 rule prepare_monolingual:
-    """Prepare more target text for the language model, or the dev set's to weight its texts."""
+    """Prepare more text for the language model or the student, or the dev set's references."""
     input:
         corpus=made_by("prepare"),
         sets=made_by("read_set"),

@@ -101,7 +101,7 @@ rule judge_gold:
         gold=made_by("read_set"),
         corpus=made_by("prepare"),
         parser=made_by("fetch_parser", "train_parser"),
-        preorderer=made_by("train_preorderer"),
+        preorderer=made_by("train_preorderer", "train_student"),
         orders=made_by("reorder_corpus", "merge_shards"),
         checks=build.checks,
     output:

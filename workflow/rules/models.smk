@@ -54,7 +54,7 @@ rule train_joint:
         "work/logs/train_joint/{name}.log",
     conda:
         CONDA
-    threads: lambda wildcards: build.job(wildcards).options["settings"]["threads"]
+    threads: build.own_threads
     resources:
         **needs(mem_mb=(2000, 0.5), minutes=(180, 0)),
     params:
@@ -145,7 +145,7 @@ rule bundle:
     input:
         corpus=made_by("prepare"),
         parser=made_by("fetch_parser", "train_parser"),
-        preorderer=made_by("train_preorderer"),
+        preorderer=made_by("train_preorderer", "train_student"),
         patterns=made_by("extract_patterns", "induce_classes"),
         table=made_by("extract", "train_guesser"),
         ngrams=made_by(

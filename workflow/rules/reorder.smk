@@ -57,7 +57,7 @@ rule train_preorderer:
         "work/logs/train_preorderer/{name}.log",
     conda:
         CONDA
-    threads: 4
+    threads: build.own_threads
     resources:
         **needs(mem_mb=(2000, 0.5), minutes=(90, 0.05)),
     params:
@@ -69,7 +69,7 @@ rule train_preorderer:
 rule reorder_corpus:
     """Preorder the training corpus, to align it again."""
     input:
-        preorderer=made_by("train_preorderer"),
+        preorderer=made_by("train_preorderer", "train_student"),
         corpus=made_by("prepare"),
         trees=made_by("parse", "import_trees", "merge_shards"),
         checks=build.checks,
@@ -94,7 +94,7 @@ rule reorder_set:
         sentences=made_by("read_set"),
         corpus=made_by("prepare"),
         parser=made_by("fetch_parser", "train_parser"),
-        preorderer=made_by("train_preorderer"),
+        preorderer=made_by("train_preorderer", "train_student"),
         patterns=made_by("extract_patterns", "induce_classes", "extract"),
         checks=build.checks,
     output:

@@ -5,6 +5,7 @@ finds the bracketing that gains most. All sums are exact or in a fixed order, so
 never depends on its batch.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,24 +15,31 @@ from preorder.classes.model import WordClasses
 from preorder.core import storage
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
-from preorder.core.text import Text
+from preorder.core.text import Text, Vocabulary
 from preorder.networks.layers import Linear, LstmStack
-from preorder.networks.weights import Weights, pack, part, unpack
+from preorder.networks.weights import Packed, pack, part, unpack
 from preorder.reorder.contextual.bracketing import best_bracketings, best_of_each_draw
 from preorder.reorder.contextual.enclosures import enclosures
 from preorder.reorder.contextual.pairs import PairScores, Roles, score_pairs
 from preorder.reorder.interface import Draws, Source
 
-_KIND = "contextual preorderer"
+PRETRAINED = "pretrained.weight"  # a student's further embeddings
+
+_KIND = storage.Kind("contextual preorderer", version=2)
 _SENTENCES_PER_CHUNK = 200
 _DRAWS_AT_ONCE = 32
 
 
 class ContextualModel:
-    def __init__(self, word_features: WordFeatures, parameters: Weights) -> None:
-        """`parameters` are named as in the PyTorch module, and get rounded to eight bits."""
-        self.word_features, self.parameters = word_features, parameters
-        weights = unpack(*pack(parameters))
+    def __init__(
+        self, word_features: WordFeatures, packed: Packed, pretrained: Vocabulary | None = None
+    ) -> None:
+        """The weights are named as in the PyTorch module.
+
+        `pretrained` are the words whose vectors a student has from its teacher.
+        """
+        self.word_features, self._packed, self.pretrained = word_features, packed, pretrained
+        self.parameters = weights = unpack(*packed)
         self._embeddings = weights["embedding.weight"]
         self._layers = LstmStack(part(weights, "layers"))
         self._roles = Linear.named(weights, "roles")
@@ -67,8 +75,11 @@ class ContextualModel:
         return Draws(orders, _first_draw(score_pairs(roles, sentences).expected_gains()))
 
     def save(self, path: Path) -> None:
-        arrays = self.word_features.classes.to_arrays() | dict(self.parameters)
-        storage.save(path, _KIND, arrays, {"word_count": self.word_features.word_count})
+        arrays = self._packed.arrays | self.word_features.classes.to_arrays()
+        if self.pretrained is not None:
+            arrays["pretrained"] = self.pretrained.to_array()
+        details = {"word_count": self.word_features.word_count, "shapes": self._packed.shapes}
+        storage.save(path, _KIND, arrays, details)
 
     def _score(self, text: Text) -> PairScores:
         if len(text.sentences.values) == 0:
@@ -81,8 +92,17 @@ class ContextualModel:
 
     def _embed(self, text: Text) -> np.ndarray:
         used, tokens = np.unique(text.sentences.values, return_inverse=True)
-        features = self.word_features.features(text.vocabulary.decode(used.tolist()))
-        return np.asarray(sum(self._embeddings[column] for column in features.T))[tokens]
+        words = text.vocabulary.decode(used.tolist())
+        features = self.word_features.features(words)
+        vectors = np.asarray(sum(self._embeddings[column] for column in features.T))
+        if self.pretrained is not None:
+            vectors += self.parameters[PRETRAINED][pretrained_rows(self.pretrained, words)]
+        return vectors[tokens]
+
+
+def pretrained_rows(pretrained: Vocabulary, words: Sequence[str]) -> np.ndarray:
+    """Counted from 1. Any other word has `ABSENT`."""
+    return pretrained.encode(map(str.lower, words)) + 1
 
 
 def _first_draw(gains: Ragged) -> Ragged:
@@ -93,8 +113,10 @@ def load(path: Path) -> ContextualModel:
     return ContextualModel(*load_parts(path))
 
 
-def load_parts(path: Path) -> tuple[WordFeatures, Weights]:
+def load_parts(path: Path) -> tuple[WordFeatures, Packed, Vocabulary | None]:
     arrays, details = storage.load(path, _KIND)
-    parameters = {name: array for name, array in arrays.items() if "." in name}
     word_features = WordFeatures(WordClasses.from_arrays(arrays), details["word_count"])
-    return word_features, parameters
+    if storage.version_of(path) == 1:  # whose weights were not rounded yet
+        return word_features, pack({name: x for name, x in arrays.items() if "." in name}), None
+    pretrained = Vocabulary.from_array(arrays["pretrained"]) if "pretrained" in arrays else None
+    return word_features, Packed(arrays, details["shapes"]), pretrained

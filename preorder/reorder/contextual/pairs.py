@@ -31,7 +31,7 @@ class Roles(NamedTuple):
     linked: Any  # the log odds that it has a link
 
     @staticmethod
-    def split(outputs: Any) -> "Roles":
+    def split(outputs: Any) -> Roles:
         return Roles(*split_units(outputs, ROLE_SIZES))
 
 

@@ -10,6 +10,8 @@ from preorder.align.registry import aligner_kind
 from preorder.align.settings import AlignerSettings, Heuristic
 from preorder.config.schema import SystemSettings
 from preorder.reorder.registry import PREORDERERS, reads_trees
+from preorder.reorder.settings import TeacherSettings
+from preorder.reorder.teacher.sources import model_files
 from preorder.workflow.graph import Given, Made, Uses, given_file
 from preorder.workflow.plans.corpus import CorpusPlan, sharded
 
@@ -74,8 +76,12 @@ class AlignmentPlan:
 
     def _plan_round(self, name: str, number: int) -> Order:
         stem, kind = f"{self.corpus.stem}-{name}-{number}", PREORDERERS[name]
+        is_taught = self.settings.encoder.teach and number == self.settings.preordering.rounds
+        stem += "-taught" * is_taught
         if kind.learns_as:
             preorderer = self._round(kind.learns_as, number).preorderer
+        elif is_taught:
+            preorderer = self._teach(name, number, stem)
         else:
             preorderer = self._train(name, number, stem)
         options = {"name": name, "preorderer": preorderer, **self.source_for(name)}
@@ -95,6 +101,31 @@ class AlignmentPlan:
             data["previous"] = self._round(name, number - 1).preorderer
         options = {"name": name, **data, "settings": settings}
         return self.graph.add("train_preorderer", stem, options, Uses([kind.trainer]))
+
+    def _teach(self, name: str, number: int, stem: str) -> Made:
+        corpus, settings = self.corpus, self.settings.encoder
+        encoder, words = self._encoder(), {"source": corpus.source, "classes": self.classes}
+        links, teacher = self.labels(name, number), settings.within(TeacherSettings)
+        training = {**words, "links": links, "encoder": encoder, "settings": teacher}
+        judging = {
+            "teacher": self.graph.add("train_teacher", stem, training),
+            "encoder": encoder,
+            "source": corpus.source,
+            "more": corpus.monolingual(settings.text, "source") if settings.text else None,
+            "tokens": settings.student.tokens,
+        }
+        judgements = self.graph.add("judge_source", stem, judging)
+        learning = {"judgements": judgements, **words, "settings": settings.student}
+        return self.graph.add("train_student", stem, learning)
+
+    def _encoder(self) -> Made:
+        """A folder counts by its files, wherever it lies."""
+        model, revision = str(self.settings.encoder.model), self.settings.encoder.revision
+        if files := model_files(model):
+            options = {"model": Given(model, [file.name for file in files], files)}
+            return self.graph.add("fetch_encoder", "folder", options, title=model)
+        named = {"model": model, "revision": revision}
+        return self.graph.add("fetch_encoder", "download", named, title=model)
 
     def _sharded(self, rule: str, stem: str, options: dict[str, Any], uses: Uses) -> Made:
         made = sharded(self.graph, rule, stem, options, uses, self.settings.shards)

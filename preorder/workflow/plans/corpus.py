@@ -1,7 +1,7 @@
 """The jobs that take a pair's files to prepared text, sets and trees."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -87,19 +87,20 @@ class CorpusPlan:
         self.graph.checks[made.job].add(self.check().job)
         return made
 
-    def monolingual(self, names: Sequence[str]) -> Made:
+    def monolingual(self, names: Sequence[str], side: Side = "target") -> Made:
         files = list(map(given_file, names))
 
         def lines() -> Iterator[str]:
             return chain.from_iterable(read_lines(Path(file.value)) for file in files)
 
-        return self._target_text({"files": files, **self._kept_out_of(files, lines)})
+        options = {"files": files, "source": self.text if side == "source" else None}
+        return self._further_text(side, options | self._kept_out_of(files, lines))
 
     def dev_target(self) -> Made:
         """The dev set's references, prepared as the training target is."""
         numbers = range(1 + len(self.study.pair.dev.references))
         files = [self.sets["dev"] / f"reference-{number}.txt" for number in numbers]
-        return self._target_text({"files": files, "casing": self.prepared / "casing"})
+        return self._further_text("target", {"files": files, "casing": self.prepared / "casing"})
 
     def parser(self, settings: ParserSettings, side: Side = "source") -> Made:
         """A folder is known by its manifest, which holds the checksums of its files."""
@@ -130,10 +131,10 @@ class CorpusPlan:
         trees = sharded(self.graph, "parse", language, options, parsing(parser), count)
         return {"trees": trees, "rows": self.rows}
 
-    def _target_text(self, options: dict[str, object]) -> Made:
-        language, settings = self.languages.target, self.study.text.without("source_case")
-        options = options | {"language": language, "settings": settings}
-        return self.graph.add("prepare_monolingual", language, options, self.tokenizers("target"))
+    def _further_text(self, side: Side, options: Mapping[str, object]) -> Made:
+        language, settings = self.languages.of(side), self.study.text.without("source_case")
+        options = {**options, "language": language, "settings": settings}
+        return self.graph.add("prepare_monolingual", language, options, self.tokenizers(side))
 
     def _download(self, corpus: Corpus) -> Made:
         whole = corpus.only("url", "sha256", "wheels")

@@ -9,6 +9,8 @@ from preorder.config.study import Study
 from preorder.config.systems import System
 from preorder.corpus.reading import is_local
 from preorder.reorder.registry import PREORDERERS
+from preorder.reorder.settings import EncoderSettings
+from preorder.reorder.teacher.sources import model_files
 from preorder.syntax.settings import ParserSettings
 from preorder.syntax.sources import COMPACT, input_files, model_folder
 from preorder.workflow.job import Job
@@ -52,6 +54,8 @@ def recorded_settings(system: System, study: Study, upstream: Iterable[Job]) -> 
             exclude={"lm": {"arpa"}, "alignment": {"executable"}},
         ),
     }
+    if settings.encoder.teach:
+        record["encoder"] = _encoder(settings.encoder)
     if "align" in rules:
         record["block_words"] = study.pair.block_words
     if system.models:
@@ -66,12 +70,13 @@ def recorded_inputs(system: System, corpus: CorpusPlan) -> list[dict[str, str]]:
     """Each step checks that the files it reads still have these checksums."""
     pair, settings = corpus.study.pair, system.settings
     corpora = [each for each in (*pair.train, pair.dev) if not each.holdout]
-    names = [*settings.monolingual, settings.lm.arpa, settings.links]
+    names = [*settings.monolingual, *settings.encoder.text, settings.lm.arpa, settings.links]
     names.append(settings.trees if system.needs_parser else None)
     names += [file for lm in settings.language_models.values() for file in (*lm.text, lm.arpa)]
     files = [
         *(file for each in corpora for file in corpus.given(each).files),
         *(Path(name).expanduser() for name in names if name),
+        *(model_files(settings.encoder.model) if settings.encoder.model else ()),
         *(f for each in _parsers(system).values() if each.treebank for f in input_files(each)),
     ]
     record = [{"name": file.name, "sha256": corpus.graph.contents.sha256(file)} for file in files]
@@ -88,6 +93,12 @@ def _language_model(lm: FurtherLanguageModel) -> dict[str, Any]:
         return {"arpa": Path(lm.arpa).name, "rescore": lm.rescore}
     text = [Path(file).name for file in lm.text]
     return lm.model_dump(mode="json", exclude={"arpa"}) | {"text": text}
+
+
+def _encoder(settings: EncoderSettings) -> dict[str, Any]:
+    model = "a folder" if model_files(str(settings.model)) else settings.model
+    text = [Path(file).name for file in settings.text]
+    return settings.model_dump(mode="json") | {"model": model, "text": text}
 
 
 def _parsers(system: System) -> dict[str, ParserSettings]:

@@ -15,6 +15,9 @@ rerun-incomplete: true
 # Training uses a GPU where its job has one. So does parsing with Stanza's pretrained models.
 # set-resources:
 #   train_preorderer: {gpu: 1, slurm_partition: gpu}
+#   train_teacher: {gpu: 1, slurm_partition: gpu}
+#   judge_source: {gpu: 1, slurm_partition: gpu}
+#   train_student: {gpu: 1, slurm_partition: gpu}
 #   train_joint: {gpu: 1, slurm_partition: gpu}
 #   train_parser: {gpu: 1, slurm_partition: gpu}
 #   parse: {gpu: 1, slurm_partition: gpu}

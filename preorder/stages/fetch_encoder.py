@@ -1,0 +1,21 @@
+"""The `fetch-encoder` step."""
+
+from pathlib import Path
+
+from preorder.reorder.teacher.encoder import Encoder
+from preorder.reorder.teacher.sources import model_files
+
+
+def run(model: str, *, output: Path, revision: str | None = None) -> None:
+    """Download or copy a pretrained encoder.
+
+    Parameters
+    ----------
+    model
+        Its name on the Hugging Face hub, or its folder.
+    output
+        The folder to store it in.
+    revision
+        A branch, tag or commit on the hub.
+    """
+    Encoder(str(Path(model).expanduser()) if model_files(model) else model, revision).save(output)
