@@ -61,6 +61,12 @@ def test_a_word_is_given_as_its_first_and_last_pieces_and_read_at_the_first(fold
     assert firsts.tolist() == [[1, 2, 4], [1, 2, 0]]
 
 
+def test_sentencepieces_bare_space_is_not_taken_for_a_words_first_piece(folder):
+    encoder, pieces = Encoder(str(folder)), ["<s>", "<pad>", "</s>", "<unk>", "▁", "寺", "▁in"]
+    encoder.tokenizer = transformers.XLMRobertaTokenizer(vocab=[(x, -1.0) for x in pieces])
+    assert encoder.ends(["寺", "in"]).to_lists() == [[5], [6]]
+
+
 def test_the_stored_odds_are_the_teachers_of_each_sentence_alone(teacher, tmp_path, monkeypatch):
     monkeypatch.setattr(judging, "_SENTENCES_PER_CHECKPOINT", 7)
     monkeypatch.setattr(judging, "_BATCH_PIECES", 1)

@@ -83,7 +83,9 @@ class Encoder:
         """Each word's pieces, as if it followed a space. There is always one."""
         spelt = [f" {word[1:-1] if is_mask(word) else word}" for word in words]
         rows = self.tokenizer(spelt, add_special_tokens=False).input_ids
-        return Ragged.from_rows(row or [self.tokenizer.unk_token_id or 0] for row in rows)
+        # SentencePiece puts a bare space before a word that starts no piece, as in Japanese.
+        space, unknown = self.tokenizer.get_vocab().get("▁"), self.tokenizer.unk_token_id or 0
+        return Ragged.from_rows([x for x in row if x != space] or [unknown] for row in rows)
 
     def ends(self, words: Sequence[str]) -> Ragged:
         """Each word's first piece and any last one, which tell as much of order as them all."""
