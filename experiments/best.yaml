@@ -1,4 +1,4 @@
-# `best` beside the other systems in seven languages, and on Kyoto with each of its parts alone.
+# `best` beside the other systems in seven languages, and on Kyoto its parts added one at a time.
 #   snakemake --cores 32 all --configfile experiments/best.yaml
 systems: [baseline, neural, contextual, best]
 parser: {model: compact}
@@ -14,8 +14,8 @@ pairs:
     systems:
       baseline:
       contextual-lattice:
-      encoder-alone: {base: best, joint: {rescore: false}}
-      joint-alone: {base: best, encoder: {teach: false}}
+      with-classes: {base: best, encoder: {teach: false}, joint: {rescore: false}}
+      with-encoder: {base: best, joint: {rescore: false}}
       best:
     preordering: {rounds: 2}
     tuning: {runs: 3}

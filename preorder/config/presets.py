@@ -42,7 +42,11 @@ _DE_GISPERT = {
     "tuning": {"optimizer": "plain-mert"},
 }
 
-_BEST = {"encoder": {"teach": True}, "joint": {"rescore": True}}
+_BEST = {
+    "encoder": {"teach": True},
+    "language_models": {"fine_classes": {"classes": 200, "order": 7}},
+    "joint": {"rescore": True},
+}
 
 PRESETS = {
     "baseline": Preset(distortion_limit=10),
