@@ -13,6 +13,7 @@ from pathlib import Path
 from cyclopts import App, Group, Parameter
 
 from preorder import __version__
+from preorder.cli.interrupts import watch_for_interrupts
 from preorder.cli.missing import explain_import_error
 from preorder.core.errors import PreorderError
 from preorder.workflow.locations import RECIPE_VARIABLE
@@ -101,6 +102,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # importing makes many objects and no garbage
     logging.basicConfig(format="%(message)s")
     logging.getLogger("preorder").setLevel(logging.INFO)
+    watch_for_interrupts()
 
     started = time.monotonic()
     try:

@@ -1,21 +1,15 @@
-"""Decorators for Numba kernels.
+"""Decorators for Numba kernels."""
 
-Numba's disk cache misses an edit to a function in another file, so each module's machine code goes
-in a folder named after the digest of all that the module imports.
-"""
-
-import os
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, cast
 
 import numba
-import platformdirs
 from filelock import FileLock
+from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 
-from preorder.core.digest import code_digest
+from preorder.core.kernel_cache import announce_compiling, folder_of, is_kept
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -38,7 +32,7 @@ def inline[Function: Callable[..., Any]](function: Function) -> Function:
 
 def _compile[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     others_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = _cache_folder(function.__module__)  # read once, while decorating
+    numba.config.CACHE_DIR = str(folder_of(function.__module__))  # read once, while decorating
     try:
         compiler = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
         dispatcher = compiler(function)
@@ -57,10 +51,19 @@ def _compile[Function: Callable[..., Any]](function: Function, **options: bool) 
 
 @cache
 def _lock(module: str) -> FileLock:
-    return FileLock(Path(_cache_folder(module), "lock"))
+    return FileLock(folder_of(module) / "lock")
 
 
-@cache
-def _cache_folder(module: str) -> str:
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("preorder")
-    return str(Path(root, f"{module}-{code_digest(module)}"))
+class _Announcer(event.Listener):
+    """Numba tells it of each function that it compiles, and of none that it loads."""
+
+    def on_start(self, compiling: event.Event) -> None:
+        module = compiling.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("preorder."):
+            announce_compiling(is_kept(module))
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -1,8 +1,10 @@
+import signal
 import subprocess
 import sys
 
 import pytest
 
+from preorder.core.kernel_cache import COMPILING
 from tests.commands import preorder
 
 SENTENCE, TRANSLATION = "The old dog sees the cat.", "Dloo godo ga taco wo seeso."
@@ -11,6 +13,10 @@ SENTENCE, TRANSLATION = "The old dog sees the cat.", "Dloo godo ga taco wo seeso
 def start(*arguments, stdin=subprocess.PIPE):
     command = [sys.executable, "-m", "preorder", *map(str, arguments)]
     return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def complaints(printed):
+    return [line for line in printed.splitlines() if not line.startswith(COMPILING)]
 
 
 def test_files_as_users_save_them_give_a_line_for_each_line(model):
@@ -33,7 +39,7 @@ def test_bad_input_is_refused_at_its_line(model, bad, message):
     done = preorder("translate", model, stdin=SENTENCE.encode() + b"\n" + bad, check=False)
     assert (done.returncode, done.stdout) == (1, f"{TRANSLATION}\n")
     assert message in done.stderr
-    assert done.stderr.count("\n") == 1
+    assert len(complaints(done.stderr)) == 1
 
 
 def test_each_line_is_answered_before_the_next_is_sent(model):
@@ -51,7 +57,30 @@ def test_a_closed_pipe_ends_it_quietly(model, tmp_path):
     with (tmp_path / "input").open() as lines, start("translate", model, stdin=lines) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert complaints(process.stderr.read().decode()) == []
+
+
+def test_ctrl_c_ends_a_command_inside_compiled_code_that_would_never_return():
+    script = """
+import ctypes, signal
+from preorder.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)  # though the tests run in the background
+def stuck():
+    print("started", flush=True)
+    library, lock = ctypes.CDLL(None), ctypes.create_string_buffer(64)
+    library.pthread_mutex_lock(lock), library.pthread_mutex_lock(lock)
+main.build_app = lambda: stuck
+main.main()
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.2)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 128 + signal.SIGINT
+        finally:
+            process.kill()
 
 
 def test_nbest_is_in_moses_format(model):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import preorder
-from preorder.core import compiled
+from preorder.core import compiled, kernel_cache
 
 CALLER = """
 from preorder.core.compiled import kernel
@@ -52,9 +52,42 @@ def test_the_cache_follows_edits_to_a_callee_and_serves_jobs_that_start_together
     assert results(5) == ["6 0"]
 
 
+def test_compiling_is_announced_once_and_needs_no_cache_that_can_be_written(tmp_path):
+    script = (
+        "import logging; logging.basicConfig(level='INFO')\n"
+        "from preorder.core.hashing import mix\n"
+        "print(mix(1, 2), mix(1, True))"
+    )
+
+    def run(cache):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "TMPDIR": str(tmp_path)}
+        command = [sys.executable, "-c", script]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+
+    (tmp_path / "file").touch()
+    cold, warm, blocked = (run(tmp_path / name) for name in ("cache", "cache", "file/cache"))
+    assert cold.stdout == warm.stdout == blocked.stdout
+    assert [x.stderr.count(kernel_cache.COMPILING) for x in (cold, warm, blocked)] == [1, 0, 1]
+    assert "set NUMBA_CACHE_DIR" in blocked.stderr
+    assert {path.name for path in tmp_path.iterdir()} == {"cache", "file"}
+
+
+def test_what_a_read_only_cache_holds_is_used(tmp_path, monkeypatch):
+    def refuse(**_):
+        raise PermissionError  # as root, no mode of the folder would
+
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    kept = kernel_cache.folder_of.__wrapped__(compiled.__name__)
+    (kept / "core").mkdir()
+    (kept / "core/step.nbi").write_text("index")
+    monkeypatch.setattr(kernel_cache.tempfile, "TemporaryFile", refuse)
+    copy = kernel_cache.folder_of.__wrapped__(compiled.__name__)
+    assert (copy != kept, (copy / "core/step.nbi").read_text()) == (True, "index")
+
+
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(compiled, "_cache_folder", lambda _: str(tmp_path))
+    monkeypatch.setattr(compiled, "folder_of", lambda _: tmp_path)
 
 
 @pytest.mark.usefixtures("own_cache")
