@@ -221,3 +221,19 @@ def test_a_rare_swap_is_learnt():
     links = links_from_rows(zip(order, range(20), strict=True) for order in orders)
     training = Training(source, links, induce_classes(source.words, ClassSettings(count=4)))
     assert train(training, QUICK).orders(source).to_lists() == orders
+
+
+def test_where_swaps_are_rare_a_word_with_no_link_stays_in_its_place(trained, tmp_path):
+    """It could as well go with the swapped word beside it."""
+    random = np.random.default_rng(0)
+    fillers = [[f"w{word}" for word in random.integers(20, size=12)] for _ in range(400)]
+    sentences = [["the", "adjective", "noun", "of", *words] for words in fillers]
+    source, order = Source(Text.from_tokens(sentences)), [0, 2, 1, *range(3, 16)]
+    links = links_from_rows([[(at, order[at]) for at in range(16) if at not in (0, 3)]] * 400)
+    training = Training(source, links, induce_classes(source.words, ClassSettings(count=4)))
+    train(training, QUICK).save(tmp_path / "model")
+    model = load_preorderer("contextual", tmp_path / "model")
+    assert model.orders(source).to_lists() == [order] * 400
+    model.swap_cost = load_preorderer("contextual", trained).swap_cost
+    assert model.swap_cost == 0
+    assert model.orders(source).to_lists() != [order] * 400

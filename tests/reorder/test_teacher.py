@@ -12,6 +12,7 @@ from preorder.classes.features import WordFeatures
 from preorder.core.checkpoints import checkpoints
 from preorder.core.errors import PreorderError
 from preorder.core.text import Text, Vocabulary
+from preorder.reorder.contextual.examples import SWAP_COST
 from preorder.reorder.contextual.network import log_odds
 from preorder.reorder.registry import load_preorderer
 from preorder.reorder.settings import StudentSettings, TeacherSettings
@@ -113,6 +114,13 @@ def test_a_stored_student_has_learnt_the_order_without_seeing_a_link(judgements,
     assert np.array_equal(odds, trained._score(text).log_odds.values)
     model.pretrained = Vocabulary(word.replace("ann", "?") for word in model.pretrained.words)
     assert not np.array_equal(odds, model._score(text).log_odds.values)
+
+
+def test_a_student_pays_for_swaps_only_if_its_teacher_finds_them_rare(judgements):
+    never = judgements.swaps.with_values(np.full_like(judgements.swaps.values, -60))
+    brief = STUDENT.model_copy(update={"tokens": 100})
+    both = judgements, replace(judgements, swaps=never)
+    assert [student.train(x, word_features(), brief).swap_cost for x in both] == [0, SWAP_COST]
 
 
 def test_killed_fine_tuning_resumes_to_the_same_bytes(folder, tmp_path):

@@ -11,6 +11,9 @@ from preorder.core.ragged import Ragged
 from preorder.reorder.crossings import count_crossings, word_pair_gains
 
 HIDDEN_WORDS = 0.05  # the least share of tokens known by class and spelling alone, like rare words
+# Moving a word with no link gains and loses nothing, so chance would part it from its phrase. That
+# costs more than preordering gains where swaps are rare, so there each has this cost in crossings.
+SWAP_COST = 0.05
 
 _LOWERCASED = 0.15  # share of sentences, so that text without capitals is reordered as well
 # Where fewer link pairs than this cross, a bounded loss takes every swap for a wrong link.
@@ -33,7 +36,7 @@ class Labels(NamedTuple):
             )
         judged = usable[:: 1 + len(usable) // _JUDGED_PAIRS]
         crossing, parallel = count_crossings(links.take(judged), sentences.take(judged).positions())
-        return Labels(links, usable, crossing > _RARE_SWAPS * (crossing + parallel))
+        return Labels(links, usable, not are_rare(crossing, parallel))
 
     def padded(self, rows: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray]:
         """The gains [sentence, left word, right word], and 1 for each word that has a link."""
@@ -42,6 +45,11 @@ class Labels(NamedTuple):
         linked = np.zeros((count, length), np.float32)
         linked[np.repeat(np.arange(count), links.lengths), links.values[:, SOURCE]] = 1
         return gains.reshape(count, length, length), linked
+
+
+def are_rare(crossing: float, parallel: float) -> bool:
+    """Whether the two languages' orders are much alike, by how many pairs of links cross."""
+    return crossing <= _RARE_SWAPS * (crossing + parallel)
 
 
 def hide_features(features: np.ndarray, word_share: float, random: np.random.Generator) -> None:

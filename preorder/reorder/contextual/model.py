@@ -32,13 +32,19 @@ _DRAWS_AT_ONCE = 32
 
 class ContextualModel:
     def __init__(
-        self, word_features: WordFeatures, packed: Packed, pretrained: Vocabulary | None = None
+        self,
+        word_features: WordFeatures,
+        packed: Packed,
+        pretrained: Vocabulary | None = None,
+        swap_cost: float = 0,
     ) -> None:
         """The weights are named as in the PyTorch module.
 
-        `pretrained` are the words whose vectors a student has from its teacher.
+        `pretrained` are the words whose vectors a student has from its teacher. `swap_cost` is
+        taken from the gain of each two words that are inverted.
         """
         self.word_features, self._packed, self.pretrained = word_features, packed, pretrained
+        self.swap_cost = swap_cost
         self.parameters = weights = unpack(*packed)
         self._embeddings = weights["embedding.weight"]
         self._layers = LstmStack(part(weights, "layers"))
@@ -46,7 +52,7 @@ class ContextualModel:
 
     def word_pair_gains(self, source: Source, rows: range) -> Ragged:
         """The crossings that inverting two words should save, as in `crossings.word_pair_gains`."""
-        return _first_draw(self._score(source.words.take(rows)).expected_gains())
+        return _first_draw(self._score(source.words.take(rows)).expected_gains(self.swap_cost))
 
     def swap_probabilities(self, sentence: Source) -> np.ndarray:
         length = len(sentence.words.sentences.values)
@@ -70,16 +76,19 @@ class ContextualModel:
         roles, sentences = self._encode(source.words), source.words.sentences
         columns, spans = sentences.positions().values % noise.shape[1], self.spans(source)
         parts = (noise[draws].T[columns] for draws in chunks(len(noise), _DRAWS_AT_ONCE))
-        gains = (score_pairs(roles, sentences, each).expected_gains() for each in parts)
+        gains = (
+            score_pairs(roles, sentences, each).expected_gains(self.swap_cost) for each in parts
+        )
         orders = np.concatenate([best_of_each_draw(each, sentences, spans) for each in gains])
-        return Draws(orders, _first_draw(score_pairs(roles, sentences).expected_gains()))
+        noiseless = score_pairs(roles, sentences).expected_gains(self.swap_cost)
+        return Draws(orders, _first_draw(noiseless))
 
     def save(self, path: Path) -> None:
         arrays = self._packed.arrays | self.word_features.classes.to_arrays()
         if self.pretrained is not None:
             arrays["pretrained"] = self.pretrained.to_array()
         details = {"word_count": self.word_features.word_count, "shapes": self._packed.shapes}
-        storage.save(path, _KIND, arrays, details)
+        storage.save(path, _KIND, arrays, details | {"swap_cost": self.swap_cost})
 
     def _score(self, text: Text) -> PairScores:
         if len(text.sentences.values) == 0:
@@ -113,10 +122,10 @@ def load(path: Path) -> ContextualModel:
     return ContextualModel(*load_parts(path))
 
 
-def load_parts(path: Path) -> tuple[WordFeatures, Packed, Vocabulary | None]:
+def load_parts(path: Path) -> tuple[WordFeatures, Packed, Vocabulary | None, float]:
     arrays, details = storage.load(path, _KIND)
     word_features = WordFeatures(WordClasses.from_arrays(arrays), details["word_count"])
     if storage.version_of(path) == 1:  # whose weights were not rounded yet
-        return word_features, pack({name: x for name, x in arrays.items() if "." in name}), None
+        return word_features, pack({name: x for name, x in arrays.items() if "." in name}), None, 0
     pretrained = Vocabulary.from_array(arrays["pretrained"]) if "pretrained" in arrays else None
-    return word_features, Packed(arrays, details["shapes"]), pretrained
+    return word_features, Packed(arrays, details["shapes"]), pretrained, details["swap_cost"]

@@ -57,10 +57,13 @@ class PairScores(NamedTuple):
     log_odds: Ragged  # that the two words' links cross, if both have links
     both_linked: np.ndarray  # the chance that they do
 
-    def expected_gains(self) -> Ragged:
+    def expected_gains(self, cost: float) -> Ragged:
+        """In crossings, less this cost of inverting any two words."""
         gains = self.log_odds.values / 2
         np.tanh(gains, out=gains)
         gains *= self.both_linked[:, None]
+        if cost:
+            gains -= np.float32(cost)
         return self.log_odds.with_values(gains)
 
 

@@ -10,7 +10,7 @@ from preorder.core.errors import PreorderError
 from preorder.networks.epochs import start_torch
 from preorder.networks.schedule import Recipe, Schedule
 from preorder.networks.weights import pack
-from preorder.reorder.contextual.examples import HIDDEN_WORDS, Labels, hide_features
+from preorder.reorder.contextual.examples import HIDDEN_WORDS, SWAP_COST, Labels, hide_features
 from preorder.reorder.contextual.model import ContextualModel, load
 from preorder.reorder.contextual.network import Network, label_loss
 from preorder.reorder.interface import Training
@@ -42,7 +42,8 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
     rates = [(network.parameters(), settings.learning_rate)]
     recipe = Recipe("contextual", rates, network.layers.parameters())
     parameters = schedule.run(network, loss_of, recipe, training.resume)
-    return ContextualModel(word_features, pack(parameters))
+    cost = 0 if labels.bounded else SWAP_COST
+    return ContextualModel(word_features, pack(parameters), swap_cost=cost)
 
 
 def _start_from(path: Path, network: Network) -> None:

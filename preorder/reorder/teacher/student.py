@@ -10,11 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from preorder.classes.features import ABSENT, WordFeatures
+from preorder.core.blocks import evenly
 from preorder.core.checkpoints import Resume, from_scratch
 from preorder.networks.epochs import start_torch
 from preorder.networks.schedule import Recipe, Schedule
 from preorder.networks.weights import pack, part
-from preorder.reorder.contextual.examples import HIDDEN_WORDS, hide_features
+from preorder.reorder.contextual.examples import HIDDEN_WORDS, SWAP_COST, are_rare, hide_features
 from preorder.reorder.contextual.model import PRETRAINED, ContextualModel, pretrained_rows
 from preorder.reorder.contextual.network import Network, log_odds, summed_loss
 from preorder.reorder.settings import StudentSettings
@@ -22,6 +23,7 @@ from preorder.reorder.teacher.judgements import Judgements
 
 _VECTOR_SIZE = 0.25  # the root mean square of a vector's numbers
 _SAFE_PASSES = 3
+_COUNTED_SENTENCES = 2000
 
 
 def train(
@@ -61,11 +63,24 @@ def train(
     recipe = Recipe("encoder.student", rates, network.layers.parameters())
     parameters = dict(part(schedule.run(whole, loss_of, recipe, resume), "network"))
     parameters[PRETRAINED] = projection(vectors).detach().cpu().numpy()
-    return ContextualModel(word_features, pack(parameters), judgements.words)
+    cost = SWAP_COST if _swaps_are_rare(judgements) else 0
+    return ContextualModel(word_features, pack(parameters), judgements.words, cost)
+
+
+def _swaps_are_rare(judgements: Judgements) -> bool:
+    crossing = pairs = 0.0
+    for row in evenly(np.arange(len(judgements.text)), _COUNTED_SENTENCES):
+        swaps, linked = (torch.from_numpy(x).sigmoid() for x in judgements.padded(np.array([row])))
+        crossing += (swaps * _both_linked(linked)).sum().item()
+        pairs += _both_linked(linked).sum().item()
+    return are_rare(crossing, pairs - crossing)
+
+
+def _both_linked(link_chances: Tensor) -> Tensor:
+    return (link_chances[:, :, None] * link_chances[:, None]).triu(1)
 
 
 def _loss(outputs: Tensor, swap_chances: Tensor, link_chances: Tensor) -> Tensor:
     swaps, linked = log_odds(outputs)
-    both_linked = (link_chances[:, :, None] * link_chances[:, None]).triu(1)
     losses = functional.softplus(swaps) - swap_chances * swaps
-    return summed_loss(losses * both_linked, linked, link_chances)
+    return summed_loss(losses * _both_linked(link_chances), linked, link_chances)
