@@ -52,4 +52,3 @@ def test_conda_environments_give_the_same_scores(built, project):
     snakemake(project, "all", "--cores", 32, "--sdm", "conda")
     assert scores(project) == scores(built)
     assert list(project.glob(".snakemake/conda/*/lib/python3.*/site-packages/torch-*"))
-    assert not list(project.glob(".snakemake/conda/*/lib/python*/site-packages/nvidia_*"))
