@@ -78,6 +78,11 @@ def decode_lines(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Itera
         yield line
 
 
+def read_sentences(path: Path) -> Iterator[str]:
+    """Of a text that no other file keeps step with, so that a lone CR can end a line too."""
+    return (sentence for line in read_lines(path) for sentence in line.split("\r"))
+
+
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     """Write UTF-8 lines, compressed if the name ends in .gz, .xz or .bz2."""
     with (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from preorder.core.files import read_lines
+from preorder.core.files import read_sentences
 from preorder.core.parallel import usable_threads
 from preorder.core.scratch import folder_beside
 from preorder.core.text import Text
@@ -49,7 +49,7 @@ def run(
         How many processes to use; by default, one for each CPU.
     """
     excluded = read_exclusions(exclusions, sets) | {""}
-    lines = (line for file in files for line in read_lines(file))
+    lines = (line for file in files for line in read_sentences(file))
     kept = (line for line in lines if sentence_key(line) not in excluded)
     scratch = folder_beside(output)
     tokens = tokenize_lines(kept, language, settings, usable_threads(threads), scratch)

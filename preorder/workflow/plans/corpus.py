@@ -8,7 +8,7 @@ from pathlib import Path
 
 from preorder.config.schema import SystemSettings
 from preorder.config.study import Study
-from preorder.core.files import read_lines
+from preorder.core.files import read_sentences
 from preorder.corpus.formats.registry import FORMATS, GETTEXT
 from preorder.corpus.languages import Side, tokenizer_module
 from preorder.corpus.reading import (
@@ -91,7 +91,7 @@ class CorpusPlan:
         files = list(map(given_file, names))
 
         def lines() -> Iterator[str]:
-            return chain.from_iterable(read_lines(Path(file.value)) for file in files)
+            return chain.from_iterable(read_sentences(Path(file.value)) for file in files)
 
         options = {"files": files, "source": self.text if side == "source" else None}
         return self._further_text(side, options | self._kept_out_of(files, lines))
