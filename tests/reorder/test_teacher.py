@@ -175,6 +175,13 @@ def test_weights_that_are_cut_short_are_refused(folder, tmp_path):
         Encoder(str(weights.parent))
 
 
+def test_weights_for_fewer_layers_than_the_config_names_are_refused(folder, tmp_path):
+    deeper = shutil.copytree(folder, tmp_path / "deeper")
+    transformers.AutoConfig.from_pretrained(folder, num_hidden_layers=3).save_pretrained(deeper)
+    with pytest.raises(PreorderError, match=r"lacks weights .* encoder\.layer\.2"):
+        Encoder(str(deeper))
+
+
 @pytest.mark.parametrize("config", ["GPT2Config", "BartConfig"])
 def test_a_model_that_writes_text_is_refused(tmp_path, config):
     getattr(transformers, config)().save_pretrained(tmp_path)

@@ -49,10 +49,15 @@ class Encoder:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
             # On a CPU, the fused attention takes a third longer to train in bfloat16.
             options |= {"dtype": "float32", "attn_implementation": "eager"}
-            self.network = transformers.AutoModel.from_pretrained(name, **options)
+            self.network, found = transformers.AutoModel.from_pretrained(
+                name, output_loading_info=True, **options
+            )
         except (OSError, ValueError, SafetensorError) as error:
             cause = str(error).partition("\n")[0]
             raise PreorderError(f"cannot load the encoder {name} ({cause}): {WAYS_OUT}") from error
+        # Transformers would draw these at random. No word's state goes through the pooler.
+        if missing := [key for key in found["missing_keys"] if not key.startswith("pooler.")]:
+            raise PreorderError(f"{name} lacks weights that its config names, like {min(missing)}")
         if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
             raise PreorderError(f"{name} has no tokenizer: save that in the same folder")
         framed = self.tokenizer("a", return_special_tokens_mask=True)
