@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from preorder.classes.model import WordClasses
-from preorder.core.blocks import fetch
+from preorder.core.blocks import evenly, fetch
 from preorder.core.links import load_links
 from preorder.reorder.graphs.pattern_extraction import extract_patterns
 from preorder.reorder.graphs.tags import source_tags
@@ -45,7 +45,7 @@ def run(
         The source's word classes, if they are the tags.
     """
     stored = StoredSource(source, trees, rows)
-    chosen = np.linspace(0, len(stored) - 1, min(len(stored), settings.sentences)).astype(np.int64)
+    chosen = evenly(np.arange(len(stored)), settings.sentences)
     sample, its_links = stored.fetch(chosen), fetch(load_links(links, read_only=True), chosen)
     its_tags = source_tags(sample, tags, WordClasses.load(classes) if classes else None)
     patterns = extract_patterns(sample.words, its_tags, its_links, settings)

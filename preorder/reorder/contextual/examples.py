@@ -52,6 +52,11 @@ def are_rare(crossing: float, parallel: float) -> bool:
     return crossing <= _RARE_SWAPS * (crossing + parallel)
 
 
+def padded_features(sentences: Ragged, features: np.ndarray) -> np.ndarray:
+    """[sentence, word, feature], from a row of features for each word of the vocabulary."""
+    return sentences.with_values(features[sentences.values]).padded(ABSENT)
+
+
 def hide_features(features: np.ndarray, word_share: float, random: np.random.Generator) -> None:
     """`features` is [sentence, word, feature]."""
     features[random.random(len(features)) < _LOWERCASED, :, CAPITALS] = ABSENT

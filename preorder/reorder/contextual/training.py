@@ -5,12 +5,18 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from preorder.classes.features import ABSENT, WordFeatures
+from preorder.classes.features import WordFeatures
 from preorder.core.errors import PreorderError
 from preorder.networks.epochs import start_torch
 from preorder.networks.schedule import Recipe, Schedule
 from preorder.networks.weights import pack
-from preorder.reorder.contextual.examples import HIDDEN_WORDS, SWAP_COST, Labels, hide_features
+from preorder.reorder.contextual.examples import (
+    HIDDEN_WORDS,
+    SWAP_COST,
+    Labels,
+    hide_features,
+    padded_features,
+)
 from preorder.reorder.contextual.model import ContextualModel, load
 from preorder.reorder.contextual.network import Network, label_loss
 from preorder.reorder.interface import Training
@@ -34,8 +40,7 @@ def train(training: Training, settings: ContextualSettings) -> ContextualModel:
         _start_from(training.previous, network)
 
     def loss_of(rows: np.ndarray, random: np.random.Generator) -> torch.Tensor:
-        batch = sentences.take(rows)
-        padded = batch.with_values(features[batch.values]).padded(ABSENT)
+        padded = padded_features(sentences.take(rows), features)
         hide_features(padded, max(dropout, HIDDEN_WORDS), random)
         return label_loss(network(torch.from_numpy(padded).to(device)), labels, rows)
 

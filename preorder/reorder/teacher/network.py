@@ -6,12 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from preorder.classes.features import ABSENT, WordFeatures
+from preorder.classes.features import WordFeatures
 from preorder.classes.model import WordClasses
 from preorder.core import storage
 from preorder.core.text import Text
 from preorder.networks.epochs import set_trained, trained
 from preorder.networks.stack import TrainedStack
+from preorder.reorder.contextual.examples import padded_features
 from preorder.reorder.contextual.network import word_embeddings
 from preorder.reorder.contextual.pairs import ROLE_SIZES
 from preorder.reorder.teacher.encoder import Encoder, Pieces
@@ -71,7 +72,7 @@ class Reader:
 
     def batch(self, rows: np.ndarray) -> tuple[Pieces, np.ndarray]:
         sentences = self.sentences.take(rows)
-        features = sentences.with_values(self._features[sentences.values]).padded(ABSENT)
+        features = padded_features(sentences, self._features)
         return self._encoder.batch(sentences, self._ends), features
 
 

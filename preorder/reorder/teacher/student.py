@@ -9,13 +9,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from preorder.classes.features import ABSENT, WordFeatures
+from preorder.classes.features import WordFeatures
 from preorder.core.blocks import evenly
 from preorder.core.checkpoints import Resume, from_scratch
 from preorder.networks.epochs import start_torch
 from preorder.networks.schedule import Recipe, Schedule
 from preorder.networks.weights import pack, part
-from preorder.reorder.contextual.examples import HIDDEN_WORDS, SWAP_COST, are_rare, hide_features
+from preorder.reorder.contextual.examples import (
+    HIDDEN_WORDS,
+    SWAP_COST,
+    are_rare,
+    hide_features,
+    padded_features,
+)
 from preorder.reorder.contextual.model import PRETRAINED, ContextualModel, pretrained_rows
 from preorder.reorder.contextual.network import Network, log_odds, summed_loss
 from preorder.reorder.settings import StudentSettings
@@ -50,8 +56,7 @@ def train(
     whole = nn.ModuleDict({"network": network, "projection": projection}).to(device)
 
     def loss_of(rows: np.ndarray, random: np.random.Generator) -> Tensor:
-        batch = sentences.take(rows)
-        padded = batch.with_values(features[batch.values]).padded(ABSENT)
+        padded = padded_features(sentences.take(rows), features)
         hide_features(padded, max(dropout, HIDDEN_WORDS), random)
         own, swaps, linked = (
             torch.from_numpy(array).to(device) for array in (padded, *judgements.padded(rows))
