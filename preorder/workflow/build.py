@@ -1,4 +1,4 @@
-"""Hands the plan to Snakemake. This is the one module that knows its objects."""
+"""Hands the plan to Snakemake. Only this module and `scheduling` know its objects."""
 
 import logging
 import os
@@ -24,6 +24,7 @@ from preorder.workflow.plans.project import Project
 from preorder.workflow.progress import Progress
 from preorder.workflow.receipts import withdraw_if_void
 from preorder.workflow.resources import block_words, machine_megabytes, megabytes, scaled
+from preorder.workflow.scheduling import Scheduling
 from preorder.workflow.shortcuts import renew_shortcuts
 
 # These are quick and apt to fail, so every other job waits for them.
@@ -36,6 +37,7 @@ class Build:
 
     def __init__(self, workflow: Any, config: dict[str, Any], ancient: Callable[[str], str]):
         self._workflow, self._ancient = workflow, ancient
+        self._scheduling = Scheduling(workflow)
         self._jobs: dict[str, Job] = {}
         self._first: list[str] = []
         self._waiting: set[str] = set()
@@ -80,6 +82,10 @@ class Build:
             raise ValueError(f"rule {job.rule} must list {', '.join(absent)} among its inputs")
         return f"{RECIPE_VARIABLE}={shlex.quote(str(job.recipe))} {self._launcher} {job.arguments}"
 
+    def up_to(self, threads: int) -> Callable[[Any], int]:
+        """For a step whose result is the same on any number of threads."""
+        return lambda _: self._scheduling.threads(threads)
+
     def own_threads(self, wildcards: Any) -> int:
         """A network trains on as many as its settings say. More would keep other jobs waiting."""
         return self.job(wildcards).options["settings"].get("threads", _TRAINING_THREADS)
@@ -116,6 +122,7 @@ class Build:
         workflow = self._workflow
         if workflow.local_exec and "mem_mb" not in workflow.global_resources:
             workflow.register_resource("mem_mb", machine_megabytes())
+        self._scheduling.start()
         if self._is_brief:
             names = (job.wildcards_dict.get("name") for job in workflow.dag.needrun_jobs())
             cores = workflow.resource_settings.cores if workflow.local_exec else None

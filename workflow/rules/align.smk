@@ -10,7 +10,7 @@ rule align:
         "work/logs/align/{name}.log",
     conda:
         CONDA
-    threads: 16
+    threads: build.up_to(16)
     resources:
         **needs(mem_mb=(400, 0.5), minutes=(15, 0.1), block_mb=220),
     params:
@@ -51,7 +51,7 @@ rule symmetrize:
         "work/logs/symmetrize/{name}.log",
     conda:
         CONDA
-    threads: 4
+    threads: build.up_to(4)
     resources:
         **needs(mem_mb=(400, 0.3), minutes=(10, 0.02)),
     params:

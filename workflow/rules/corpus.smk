@@ -66,7 +66,7 @@ rule tokenize:
         "work/logs/tokenize/{name}.log",
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(1500, 1), minutes=(10, 0.05)),
     params:
@@ -108,7 +108,7 @@ rule prepare_monolingual:
         "work/logs/prepare_monolingual/{name}.log",
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(1500, 2), minutes=(10, 0.1)),
     params:

@@ -20,7 +20,7 @@ rule translate_set:
         "test"
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(700, 1), minutes=(30, 0)),
     params:
@@ -110,7 +110,7 @@ rule judge_gold:
         "work/logs/judge_gold/{name}.log",
     conda:
         CONDA
-    threads: 16
+    threads: build.up_to(16)
     resources:
         **needs(mem_mb=(1000, 20), minutes=(15, 0.1)),
     params:

@@ -33,7 +33,7 @@ rule train_tuples:
         "work/logs/train_tuples/{name}.log",
     conda:
         CONDA
-    threads: 4
+    threads: build.up_to(4)
     resources:
         **needs(mem_mb=(400, 8), minutes=(10, 0.05)),
     params:

@@ -9,7 +9,7 @@ rule train_lm:
         "work/logs/train_lm/{name}.log",
     conda:
         CONDA
-    threads: 4
+    threads: build.up_to(4)
     resources:
         **needs(mem_mb=(500, 4), minutes=(10, 0.05)),
     params:

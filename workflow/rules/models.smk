@@ -11,7 +11,7 @@ rule extract:
         "work/logs/extract/{name}.log",
     conda:
         CONDA
-    threads: 16
+    threads: build.up_to(16)
     resources:
         **needs(mem_mb=(1500, 12), minutes=(15, 0.1)),
     params:
@@ -82,7 +82,7 @@ rule tune:
         "work/logs/tune/{name}.log",
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(1500, 1), minutes=(60, 0)),
     params:
@@ -110,7 +110,7 @@ rule calibrate:
         "work/logs/calibrate/{name}.log",
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(1500, 1), minutes=(20, 0)),
     params:

@@ -32,7 +32,7 @@ rule label_samples:
         "work/logs/label_samples/{name}.log",
     conda:
         CONDA
-    threads: 4
+    threads: build.up_to(4)
     resources:
         **needs(mem_mb=(1500, 0.5), minutes=(10, 0.05)),
     params:
@@ -79,7 +79,7 @@ rule reorder_corpus:
         "work/logs/reorder_corpus/{name}.log",
     conda:
         CONDA
-    threads: 16
+    threads: build.up_to(16)
     resources:
         **needs(mem_mb=(700, 0.5), minutes=(15, 0.1)),
     params:
@@ -103,7 +103,7 @@ rule reorder_set:
         "work/logs/reorder_set/{name}.log",
     conda:
         CONDA
-    threads: 4
+    threads: build.up_to(4)
     resources:
         **needs(mem_mb=(1000, 4), minutes=(20, 0)),
     params:

@@ -47,7 +47,7 @@ rule parse:
         "work/logs/parse/{name}.log",
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(1500, 4), minutes=(60, 0.5)),
     params:

@@ -53,7 +53,7 @@ rule judge_source:
         "work/logs/judge_source/{name}.log",
     conda:
         CONDA
-    threads: 8
+    threads: build.up_to(8)
     resources:
         **needs(mem_mb=(2500, 3), minutes=(120, 0)),
     params:
