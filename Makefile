@@ -35,6 +35,7 @@ endif
 .venv/installed: .venv/torch-$(TORCH) pyproject.toml
 	$(BIN)/pip install --quiet --requirement envs/requirements.txt
 	$(BIN)/pip install --quiet --constraint envs/requirements.txt --editable '.[ja,ko,zh,serve,cluster]'
+	$(BIN)/python -m compileall -q preorder  # as pip does for all else, or a job may have to
 	touch $@
 
 .venv/installed-dev: .venv/installed envs/requirements-dev.txt

@@ -12,7 +12,6 @@ from preorder.core.errors import PreorderError
 from preorder.core.files import open_bytes
 from preorder.corpus.languages import Languages
 from preorder.documents.saving import save_whole
-from preorder.model.moses import nbest_line
 from preorder.model.reorderer import Reorderer
 from preorder.model.translator import Translator
 
@@ -112,9 +111,11 @@ def _write_file(translator: Translator, file: Path, output: Path | None) -> None
 
 
 def _print_nbest(translator: Translator, count: int, pretokenized: bool, encoding: str) -> None:
+    from preorder.model.moses import nbest_line
+
     done, reordering = 0, translator.decoder.model.table.reordering
     for lines in input_batches(encoding, _NBEST_ENTRIES_PER_BATCH // max(count, 1)):
-        lists = enumerate(translator.nbest(lines, count, pretokenized), done)
+        lists = enumerate(translator.scored(lines, count, pretokenized), done)
         print_lines(nbest_line(number, one, reordering) for number, found in lists for one in found)
         done += len(lines)
 

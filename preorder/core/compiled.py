@@ -1,4 +1,4 @@
-"""Decorators for Numba kernels."""
+"""Decorators for Numba kernels, and for the functions that only those call."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,8 +8,13 @@ import numba
 from filelock import FileLock
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from preorder.core.kernel_cache import announce_compiling, folder_of, is_kept
+from preorder.core.linking import ForLinking
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -25,27 +30,46 @@ def hot[Function: Callable[..., Any]](function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def subkernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """Like `kernel`, but only for compiled code to call, which takes far less compiling."""
+    return _link(function, _nrt=True)
+
+
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
+    """Like `hot`, but only for compiled code to call."""
+    return _link(function, _nrt=False)
+
+
 def inline[Function: Callable[..., Any]](function: Function) -> Function:
-    """Like `hot`, for a short step that is always inlined into its caller."""
-    return _compile(function, _nrt=False, forceinline=True)
+    """Like `subroutine`, for a short step that is always inlined into its caller."""
+    return _link(function, _nrt=False, forceinline=True)
+
+
+def _link[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
+    register_jitable(pipeline_class=ForLinking, **_OPTIONS, **options)(function)
+    return function
 
 
 def _compile[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     others_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder_of(function.__module__))  # read once, while decorating
     try:
-        compiler = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
-        dispatcher = compiler(function)
+        dispatcher = numba.njit(nogil=True, cache=True, **_OPTIONS, **options)(function)
     finally:
         numba.config.CACHE_DIR = others_folder
-    compile_or_load = dispatcher.compile
+    compile_or_load, stored = dispatcher.compile, dispatcher._cache
 
     def compile_once(signature: object) -> object:
         """Of the jobs that start together, one compiles while the others wait for its cache."""
         with global_compiler_lock, _lock(function.__module__):
             return compile_or_load(signature)
 
-    dispatcher.compile = compile_once
+    def load(signature: object, context: Any) -> object:
+        """Numba's own way first imports all that it could compile, in a third of a second."""
+        rtsys.initialize(context)
+        return stored._load_overload(signature, context)
+
+    dispatcher.compile, stored.load_overload = compile_once, load
     return cast(Function, dispatcher)
 
 

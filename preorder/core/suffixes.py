@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, kernel, subkernel, subroutine
 
 _FEW = 24  # keys, below which insertion sort is the quickest
 
@@ -48,7 +48,7 @@ def sort_suffixes(text: Words, places: np.ndarray, depth: int) -> np.ndarray:
     return shared
 
 
-@kernel
+@subkernel
 def sort_keys(keys: np.ndarray) -> None:
     if len(keys) < _FEW:
         _insertion_sort(keys)
@@ -65,13 +65,13 @@ def run_stop(shared: np.ndarray, start: int, length: int) -> int:
     return stop
 
 
-@hot
+@subroutine
 def _load(text: Words, places: np.ndarray, level: int, keys: np.ndarray) -> None:
     for i in range(len(places)):
         keys[i] = np.int64(text.cells[places[i] + level] & text.mask) << 32 | places[i]
 
 
-@hot
+@subroutine
 def _store(keys: np.ndarray, places: np.ndarray, shared: np.ndarray) -> None:
     for i in range(len(keys)):
         places[i] = keys[i] & 0xFFFFFFFF
@@ -79,7 +79,7 @@ def _store(keys: np.ndarray, places: np.ndarray, shared: np.ndarray) -> None:
             shared[i] += 1
 
 
-@hot
+@subroutine
 def _insertion_sort(keys: np.ndarray) -> None:
     for i in range(1, len(keys)):
         key, place = keys[i], i

@@ -92,6 +92,7 @@ def parse_locale(code: str) -> Locale:
     return Locale(language, "Kore" if script == "Hang" else script, parsed.territory or "", variant)
 
 
+@lru_cache(256)
 def base_language(code: str) -> str:
     """`pt` for `pt-BR` and for `por`. Two letters stay as typed, as other tools have `tl`."""
     first = re.split("[-_@.]", code.lower())[0]

@@ -48,6 +48,10 @@ def mark_joins(words: Sequence[str], glued: Sequence[bool]) -> list[str]:
     return marked
 
 
+def without_joiners(words: list[str]) -> list[str]:
+    return list(map(without_joiner, words)) if JOINER in "".join(words) else words.copy()
+
+
 def without_joiner(word: str) -> str:
     return word.removeprefix(JOINER) or word
 
@@ -90,10 +94,11 @@ class Spacing:
         return Spacing(json.loads(stored.tobytes()), no_breaks)
 
     def _decide(self, left: str, right: str) -> str:
-        evidence = sum([self._weights.get(feature, 0.0) for feature in _features(left, right)])
+        evidence = sum(filter(None, map(self._weights.get, _features(left, right))))
         usual = "" if _prior(_kind(left, -1), _kind(right, 0)) + evidence > 0 else " "
-        contexts = _contexts(left, right) if self.no_breaks else ()
-        return next(filter(None, map(self.no_breaks.get, contexts)), usual)
+        if not self.no_breaks:
+            return usual
+        return next(filter(None, map(self.no_breaks.get, _contexts(left, right))), usual)
 
 
 def _no_breaks(boundaries: Counter[tuple[str, str, str]]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from preorder.corpus.casing import Case, sentence_starts
 from preorder.corpus.gaps import gaps_between
 from preorder.corpus.languages import is_unspaced
 from preorder.corpus.sentence import OutputWord, Sentence
-from preorder.corpus.spacing import Spacing, without_joiner
+from preorder.corpus.spacing import Spacing, without_joiners
 from preorder.messages.accelerators import put_accelerator
 from preorder.messages.atoms import MARKUP
 from preorder.messages.characters import with_own_spaces
@@ -72,7 +72,7 @@ class Writer:
     ) -> tuple[list[str], list[str]]:
         """Each word as the target text would have it, and as the reader is to see it."""
         words = [word or "" for word, _ in output]
-        shown = words.copy() if self._as_tokens else list(map(without_joiner, words))
+        shown = words.copy() if self._as_tokens else without_joiners(words)
         if "" in words:
             for place, (word, source) in enumerate(output):
                 if word is None and source is not None:

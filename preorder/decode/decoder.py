@@ -21,9 +21,16 @@ from preorder.decode.records import NGRAM_MODEL, Parameters
 from preorder.decode.rescoring import RESCORED, NBestList
 from preorder.decode.sentence import decode_sentence
 from preorder.decode.settings import GRAPHS_ARE_MONOTONE, SearchSettings
+from preorder.decode.sources.table import TRANSLATION
 from preorder.phrases.orientation import REORDERINGS
 
 _SENTENCES_PER_TASK = 16
+
+# In nats. The margins grow with the stack, so that one setting trades time for all search errors.
+_LEAST_BEAM, _BEAM_PER_HYPOTHESIS = 2.25, 0.05
+_CONTEXT_GAIN = 0.8  # times the log of the stack's size
+_HOLE_COST = 0.65
+
 _OTHER_SENTENCES = "the reordering graphs were made for other sentences"
 
 
@@ -98,7 +105,9 @@ def _parameters(model: LogLinearModel, weights: np.ndarray, settings: SearchSett
         ngram_record, (each.lm for each in ngrams), weights[its_columns], its_columns, strict=True
     )
     option_weights = weights[its_columns[: len(model.option_ngrams)]]
-    gains = _context_gain(settings.stack_size) * np.abs(option_weights)
+    gains = _CONTEXT_GAIN * math.log(settings.stack_size) * np.abs(option_weights)
+    nat = float(np.abs([*weights[columns(TRANSLATION)], *option_weights]).sum())  # of every model
+    caution = (settings.stack_size + 25) / (settings.stack_size + 125)  # from a fifth, towards 1
     return Parameters(
         weights=weights,
         ngrams=np.array(list(rows), NGRAM_MODEL),
@@ -112,12 +121,7 @@ def _parameters(model: LogLinearModel, weights: np.ndarray, settings: SearchSett
         stack_size=settings.stack_size,
         context_gain=float(gains.sum()),
         further_gain=float(gains[1:].sum()),
+        longer_gain=float(gains[0] * caution),
+        beam=nat * (_LEAST_BEAM + settings.stack_size * _BEAM_PER_HYPOTHESIS),
+        hole_cost=nat * _HOLE_COST * (1 - caution),
     )
-
-
-def _context_gain(stack_size: int) -> float:
-    """The most, in nats, by which a good context is assumed to make a phrase likelier.
-
-    It grows with the stack, so that one setting trades time for search errors of both kinds.
-    """
-    return math.log(stack_size)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, subkernel, subroutine
 from preorder.decode.coverage import distortion
 from preorder.decode.ngrams import score_option, score_span
 from preorder.decode.orientation import backward_orientation, forward_orientation
@@ -40,7 +40,7 @@ class Derivations(NamedTuple):
         return Derivations(features, lengths, targets, sources, self.expanded)
 
 
-@kernel
+@subkernel
 def read_derivations(search: Search, paths: np.ndarray) -> Derivations:
     count = len(paths)
     steps, lengths = np.zeros(count, np.int64), np.zeros(count, np.int64)
@@ -56,7 +56,7 @@ def read_derivations(search: Search, paths: np.ndarray) -> Derivations:
     return derivations
 
 
-@hot
+@subroutine
 def _measure(search: Search, paths: np.ndarray, steps: np.ndarray, lengths: np.ndarray) -> int:
     """Count each path's phrases and target words. Returns the most words."""
     longest = 0
@@ -69,7 +69,7 @@ def _measure(search: Search, paths: np.ndarray, steps: np.ndarray, lengths: np.n
     return longest
 
 
-@hot
+@subroutine
 def _read(search: Search, paths: np.ndarray, steps: np.ndarray, derivations: Derivations) -> None:
     for row in range(len(paths)):
         path, values = paths[row, : steps[row]], derivations.features[row]

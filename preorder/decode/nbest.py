@@ -6,7 +6,7 @@ only cut the same words into other phrases, and those are dropped where they fir
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, subkernel, subroutine
 from preorder.core.hashing import mix
 from preorder.core.integers import wide
 from preorder.decode.records import NONE, Record, record
@@ -31,7 +31,7 @@ _NODE = record(
 )
 
 
-@kernel
+@subkernel
 def best_paths(search: Search, count: int) -> np.ndarray:
     """Rows of edges from the last phrase to the first, each ended by NONE; the best row first."""
     length, edges = len(search.table.words), search.graph.edges
@@ -67,7 +67,7 @@ def best_paths(search: Search, count: int) -> np.ndarray:
     return paths
 
 
-@hot
+@subroutine
 def _start(search: Search, ways: np.ndarray, nodes: np.ndarray, first: int, keyed: bool) -> None:
     end = len(nodes) - 1
     for node in range(end + 1):
@@ -80,7 +80,7 @@ def _start(search: Search, ways: np.ndarray, nodes: np.ndarray, first: int, keye
             way.key = _key(search, ways[way.before].key, way.edge)
 
 
-@kernel
+@subkernel
 def _doubled(ways: np.ndarray) -> np.ndarray:
     more = np.empty(2 * len(ways), _WAY)
     for i in range(len(ways)):
@@ -127,7 +127,7 @@ def _add(ways: np.ndarray, size: int, node: Record, cost: float, edge: int, befo
     return size + 1
 
 
-@hot
+@subroutine
 def _best_first(edges: np.ndarray, head: int) -> int:
     """Merge-sort a list of edges, and return its new head. Equal ones keep their order."""
     width, merges = 1, 2
@@ -166,7 +166,7 @@ def _key(search: Search, key: int, number: int) -> int:
     return key
 
 
-@hot
+@subroutine
 def _read(ways: np.ndarray, end: int, paths: np.ndarray) -> None:
     for row in range(len(paths)):
         way, step, end = ways[end].before, 0, ways[end].next

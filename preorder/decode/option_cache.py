@@ -6,15 +6,16 @@ from preorder.core.ragged import Ragged
 from preorder.decode.inputs import Inputs
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.options import keep_best, new_options, score_options
-from preorder.decode.records import NONE, Matched, Options, Parameters
+from preorder.decode.records import Matched, Options, Parameters
 from preorder.decode.sources.forced import Forcing
 from preorder.decode.sources.interface import Matches
 
-CAPACITY = 1 << 17  # options; with more, the cache is emptied before the next sentences
-DIRECTORY_SIZE = 1 << 15  # phrases of each source; one takes the place of another with its hash
+CAPACITY = 1 << 18  # options; with more, only those in use are kept for the next sentences
+DIRECTORY_SIZE = 1 << 16  # phrases of each source; of two with one hash, the less used gives way
 
+_KEPT_SHARE = 0.6  # of the capacity, at most
 _SLOTS_PER_OPTION = 8  # a guess, to start with
-_LISTING = np.dtype([("key", "i8"), ("range", "2i8")])
+_LISTING = np.dtype([("key", "i8"), ("range", "2i4"), ("uses", "i4")])  # all 0 if it is vacant
 
 
 class OptionCache:
@@ -24,13 +25,12 @@ class OptionCache:
         self._model, self._parameters, self._table_limit = model, parameters, table_limit
         self.options = new_options(parameters, 2 * CAPACITY, 2 * CAPACITY * _SLOTS_PER_OPTION)
         self._used = np.zeros(2, np.int64)  # rows and slots
-        self._directories = np.empty((len(model.sources), DIRECTORY_SIZE), _LISTING)
-        self._forget()
+        self._directories = np.zeros((len(model.sources), DIRECTORY_SIZE), _LISTING)
 
     def match(self, inputs: Inputs) -> Matched:
         """The result refers to `options` as they are until the next call."""
         if self._used[0] > CAPACITY:
-            self._forget()
+            self._thin_out()
         translated = np.zeros(len(inputs.arc_words), np.bool_)
         paths, ranges = [], []
         for number, source in enumerate(self._model.sources):
@@ -57,21 +57,34 @@ class OptionCache:
             np.concatenate(ranges),
         )
 
-    def _forget(self) -> None:
-        self._used[:], self._directories["key"] = 0, NONE
+    def _thin_out(self) -> None:
+        """Keep the most used of the phrases that came again, at the start of the options."""
+        listings = self._directories.reshape(-1)
+        used = np.flatnonzero(listings["uses"])
+        used = used[np.argsort(-listings["uses"][used], kind="stable")]
+        used = used[np.diff(listings["range"][used]).cumsum() <= _KEPT_SHARE * CAPACITY]
+        used = used[np.argsort(listings["range"][used, 0])]
+        kept = listings[used]
+        self._used[:], self._directories = 0, np.zeros(self._directories.shape, _LISTING)
+        kept["range"] = self._keep(self.options, kept["range"].astype(np.int64))
+        kept["uses"] //= 2
+        self._directories.reshape(-1)[used] = kept
 
     def _look_up(self, source: int, inputs: Inputs, matches: Matches) -> np.ndarray:
         """The first and the stop of each match's options."""
         if matches.keys is None:
             return self._add(source, inputs, matches)
-        keys, firsts, places = np.unique(matches.keys, return_index=True, return_inverse=True)
+        keys, firsts, places = np.unique(matches.keys + 1, return_index=True, return_inverse=True)
         directory, hashes = self._directories[source], keys % DIRECTORY_SIZE
         listings = directory[hashes]
-        new = np.flatnonzero(listings["key"] != keys)
-        unlisted = matches.take(firsts[new])
-        listings["key"], listings["range"][new] = keys, self._add(source, inputs, unlisted)
-        directory[hashes] = listings
-        return listings["range"][places]
+        is_new = listings["key"] != keys
+        ranges = listings["range"].astype(np.int64)
+        ranges[is_new] = self._add(source, inputs, matches.take(firsts[is_new]))
+        is_listed = ~is_new | (listings["uses"] == 0)
+        listings["key"], listings["range"] = keys, ranges
+        listings["uses"] += ~is_new
+        directory[hashes[is_listed]] = listings[is_listed]
+        return ranges[places]
 
     def _add(self, source: int, inputs: Inputs, matches: Matches) -> np.ndarray:
         if matches.paths.row_count == 0:
@@ -79,12 +92,16 @@ class OptionCache:
         candidates = self._model.candidates(source, inputs, matches)
         scored = score_options(self._parameters, candidates)
         self._make_room(scored)
-        counts = np.diff(candidates.offsets)
+        return self._keep(
+            scored, np.column_stack([candidates.offsets[:-1], candidates.offsets[1:]])
+        )
+
+    def _keep(self, scored: Options, ranges: np.ndarray) -> np.ndarray:
+        counts = ranges[:, 1] - ranges[:, 0]
         if self._table_limit:
             counts = np.minimum(counts, self._table_limit)
-        stops = self._used[0] + counts.cumsum()
-        best = np.empty(counts.max(), np.int64)
-        keep_best(scored, candidates.offsets, best, self.options, self._used)
+        stops, best = self._used[0] + counts.cumsum(), np.empty(counts.max(initial=0), np.int64)
+        keep_best(scored, ranges, best, self.options, self._used)
         return np.column_stack([stops - counts, stops])
 
     def _make_room(self, more: Options) -> None:

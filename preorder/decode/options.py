@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import hot, inline, kernel, subroutine
 from preorder.core.hashing import mix
 from preorder.core.links import SOURCE, TARGET
 from preorder.core.ragged import Ragged
@@ -54,7 +54,7 @@ def score_options(parameters: Parameters, unscored: Unscored) -> Options:
     return options
 
 
-@hot
+@subroutine
 def _allot_slots(parameters: Parameters, unscored: Unscored, records: np.ndarray) -> int:
     words, tokens, slots = unscored.words.offsets, unscored.tokens.offsets, 0
     for row in range(len(records)):
@@ -64,11 +64,11 @@ def _allot_slots(parameters: Parameters, unscored: Unscored, records: np.ndarray
         for number in range(parameters.option_ngrams):
             its_row = number * len(records) + row
             size = max(size, tokens[its_row + 1] - tokens[its_row] + 1)
-        slots += size
+        option.slots, slots = size, slots + size
     return slots
 
 
-@hot
+@subroutine
 def _score_all(parameters: Parameters, unscored: Unscored, options: Options) -> None:
     for row in range(len(options.records)):
         option = options.records[row]
@@ -127,18 +127,23 @@ def _estimate(parameters: Parameters, options: Options, option: Record) -> None:
         option.estimate += score
         if number > 0:
             option.further_estimate += score
+    first = options.tokens[0, option.first_slot]
+    following = options.tokens[0, option.first_slot + (first.id != NONE)]
+    option.first_token = first.id
+    option.first_score = parameters.ngrams[0].weight * (first.rest - following.rest)
 
 
 @hot
 def keep_best(
-    scored: Options, offsets: np.ndarray, best: np.ndarray, kept: Options, used: np.ndarray
+    scored: Options, ranges: np.ndarray, best: np.ndarray, kept: Options, used: np.ndarray
 ) -> None:
     """Append each phrase's best options to `kept`, as many as `best` has room for, best first.
 
-    `offsets` bounds each phrase's rows in `scored`, and `used` counts the rows and slots of `kept`.
+    `ranges` bound each phrase's rows in `scored`, and `used` counts the rows and slots of `kept`.
+    With rising ranges that are in order already, the two may be the same options.
     """
-    for phrase in range(len(offsets) - 1):
-        first, stop = offsets[phrase], offsets[phrase + 1]
+    for phrase in range(len(ranges)):
+        first, stop = ranges[phrase, 0], ranges[phrase, 1]
         for rank in range(best_first(scored.records["estimate"][first:stop], best)):
             used[1] += _copy(scored, first + best[rank], kept, used[0], used[1])
             used[0] += 1
@@ -147,18 +152,15 @@ def keep_best(
 @inline
 def _copy(scored: Options, row: int, kept: Options, new_row: int, new_slot: int) -> int:
     """Returns how many slots the option takes."""
-    first = scored.records[row].first_slot
-    stop = (
-        scored.records[row + 1].first_slot if row + 1 < len(scored.records) else len(scored.words)
-    )
+    first, slots = scored.records[row].first_slot, scored.records[row].slots
     kept.records[new_row] = scored.records[row]
     kept.records[new_row].first_slot = new_slot
     for k in range(scored.values.shape[1]):
         kept.values[new_row, k] = scored.values[row, k]
     for k in range(ORIENTATION_SCORES):
         kept.orientations[new_row, k] = scored.orientations[row, k]
-    for i in range(stop - first):
+    for i in range(slots):
         kept.words[new_slot + i] = scored.words[first + i]
         for number in range(len(scored.tokens)):
             kept.tokens[number, new_slot + i] = scored.tokens[number, first + i]
-    return stop - first
+    return slots

@@ -39,8 +39,11 @@ class Parameters(NamedTuple):
     reordering: int
     distortion_limit: int
     stack_size: int
+    beam: float  # the most by which a hypothesis may trail the best of its stack
     context_gain: float  # the most by which a good context may raise an option's estimate
     further_gain: float  # the share of that from the n-gram models after the first
+    longer_gain: float  # and from the first's contexts of more than one word
+    hole_cost: float  # expected of each untranslated run that is left behind, beyond its phrases'
 
 
 # A run of nodes that is translated by itself, and what the constraints say of an arc's word.
@@ -81,6 +84,8 @@ SPAN = record(
 OPTION = record(
     estimate="f4",  # its score with the best orientations and no context; options are sorted by it
     further_estimate="f4",  # the share of that from the n-gram models after the first
+    first_token="i4",  # that it gives the language model, or NONE
+    first_score="f4",  # of that, with no context
     score="f4",  # of its values, which no context changes
     best_backward="f4",
     best_forward="f4",
@@ -89,14 +94,15 @@ OPTION = record(
     forward_key="i4",  # a hash of those
     first_slot="i4",  # of its words and tokens
     length="i4",  # in words
+    slots="i4",
 )
 
 # `id` is in the model's target vocabulary, or NONE for a copy. `source` is the first offset in the
 # source phrase that the word is linked to, or NONE.
 WORD = record(id="i4", source="i4")
 
-# What an option gives one n-gram model, ended by an `id` of NONE. With no context before it, the
-# model has `state` after this token, gives the later ones `rest`, and ends in `final_state`.
+# What an option gives one n-gram model, ended by an `id` of NONE. With no context, the model has
+# `state` before this token, gives it and the later ones `rest`, and ends in `final_state`.
 TOKEN = record(id="i4", state="i4", rest="f4", final_state="i4")
 
 HYPOTHESIS = record(
@@ -111,12 +117,13 @@ HYPOTHESIS = record(
     block_start="i4",  # top of the shift-reduce stack of translated blocks
     block_stop="i4",
     below="i4",  # the hypothesis whose top block lies under this one's
+    last_word="i4",  # the language model's state for that word alone
+    backoff="f4",  # that model's score for dropping its whole context
     previous="i4",
     span="i4",
     option="i4",
     recombined="i4",  # the latest of the edges that lost to it in recombination
     chained="i4",  # while its stack is open: next slot in the same bucket
-    place="i4",  # while its stack is open: index in the heap
 )
 
 # One way to reach a hypothesis. `worse` links the others to the best; `decode.nbest` sorts them.

@@ -1,19 +1,21 @@
 """Beam search with a stack for each number of translated words.
 
-Stacks are filled one at a time, from the best hypotheses of the earlier ones first. Once a stack is
-full, an expansion is dropped as soon as its estimate can't reach it. The n-gram models that read
-the span are asked once for all its options, then the language model, and then the further ones. A
-stack that never fills prunes nothing, so with a large enough one the search is exact.
+Stacks are filled one at a time, from the best hypotheses of the earlier ones first. A stack's
+threshold is its worst total once it is full, or its best less the beam, and an expansion is dropped
+as soon as its estimate can't reach that. The n-gram models that read the span are asked once for
+all its options, then the language model, and then the further ones. The beam grows with the stack,
+so with a large enough one nothing is pruned and the search is exact.
 """
 
 from typing import NamedTuple
 
+import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from preorder.core.compiled import hot, inline
+from preorder.core.compiled import inline, subroutine
 from preorder.core.hashing import mix
 from preorder.decode.coverage import cover, distortion, future_cost, legal_starts
-from preorder.decode.ngrams import score_option, score_span
+from preorder.decode.ngrams import likely_gain, score_option, score_span, shortest_context
 from preorder.decode.orientation import (
     backward_orientation,
     certain_orientation,
@@ -54,7 +56,7 @@ class _Move(NamedTuple):
     key: int  # of the coverage, and of the states of the n-gram models that read the span
 
 
-@hot
+@subroutine
 def run(search: Search) -> None:
     graph = search.graph
     empty = graph.hypotheses[0]
@@ -66,6 +68,9 @@ def run(search: Search) -> None:
         graph.states[0, number] = search.parameters.ngrams[number].start
     graph.stack_starts[1] = 1
     for depth in range(1, len(search.table.words) + 1):
+        for row in range(graph.stack_starts[depth - 1], graph.stack_starts[depth]):
+            each, model = graph.hypotheses[row], search.parameters.ngrams[0]
+            each.last_word, each.backoff = shortest_context(model, graph.states[row, 0])
         _fill(search, depth)
         close(search.stack, graph, depth)
 
@@ -78,10 +83,10 @@ def _fill(search: Search, depth: int) -> None:
     for rank in range(parameters.stack_size):
         promising = False
         for length in range(1, longest + 1):
-            previous = graph.stack_starts[depth - length] + rank
-            if previous >= graph.stack_starts[depth - length + 1]:
+            previous = graph.stack_starts[np.uint64(depth - length)] + rank
+            if previous >= graph.stack_starts[np.uint64(depth - length + 1)]:
                 continue
-            hypothesis = graph.hypotheses[previous]
+            hypothesis = graph.hypotheses[np.uint64(previous)]
             if _hopeless(search, hypothesis.total):
                 continue
             promising = True
@@ -105,13 +110,13 @@ def _hopeless(search: Search, estimate: float) -> bool:
 @inline
 def _move(search: Search, previous: int, span_index: int, depth: int) -> _Move:
     parameters, table, options, graph, stack = search
-    hypothesis, span = graph.hypotheses[previous], table.spans[span_index]
+    hypothesis, span = graph.hypotheses[np.uint64(previous)], table.spans[np.uint64(span_index)]
     last, jump_weight = depth == len(table.words), parameters.weights[parameters.distortion_column]
 
     score = hypothesis.score + span.score + jump_weight * distortion(hypothesis, span)
     if hypothesis.option != NONE:
         forward = forward_orientation(parameters.reordering, hypothesis, span)
-        score += options.records[hypothesis.option].forward[forward]
+        score += options.records[np.uint64(hypothesis.option)].forward[forward]
     gap, window = cover(hypothesis, span)
     future = future_cost(table, gap, window)
     if parameters.distortion_limit and not last:
@@ -130,11 +135,12 @@ def _move(search: Search, previous: int, span_index: int, depth: int) -> _Move:
 def _expand(search: Search, move: _Move) -> None:
     """Offer the stack each promising option of the move's span."""
     parameters, table, options, graph, stack = search
-    span, reordering = table.spans[move.span], parameters.reordering
-    if _hopeless(search, move.score + move.future + options.records[span.first_option].estimate):
+    span, before = table.spans[np.uint64(move.span)], graph.hypotheses[np.uint64(move.previous)]
+    reordering, status, outlook = parameters.reordering, stack.status[0], move.score + move.future
+    if _hopeless(search, outlook + options.records[np.uint64(span.first_option)].estimate):
         return
 
-    backward = backward_orientation(graph.hypotheses[move.previous], span)
+    backward = np.uint64(backward_orientation(before, span))
     certain = certain_orientation(reordering, move.gap, span)
     block_start, block_stop, below = shift_reduce(reordering, graph.hypotheses, move.previous, span)
     blocks_key = 0
@@ -144,16 +150,18 @@ def _expand(search: Search, move: _Move) -> None:
     move_key = mix(mix(blocks_key, move.window), move.key)
 
     for index in range(span.first_option, span.stop_option):
-        option = options.records[index]
-        estimate = move.score + move.future + option.estimate
+        option = options.records[np.uint64(index)]
+        estimate = outlook + option.estimate
         if _hopeless(search, estimate):
             return
         forward, forward_key = _forward_estimate(reordering, move, span, option, certain)
-        orientations = option.backward[backward] + forward
-        if _hopeless(search, estimate + orientations - option.best_backward - option.best_forward):
+        estimate += option.backward[backward] + forward - option.best_backward - option.best_forward
+        if _hopeless(search, estimate):
+            continue
+        estimate += likely_gain(parameters.ngrams[0], before, option, parameters.longer_gain)
+        if estimate + parameters.further_gain <= status.threshold and not move.last:
             continue
 
-        status = stack.status[0]
         status.expanded += 1
         score = move.score + option.score + option.backward[backward]
         score += _follow(search, 0, move, option)
@@ -171,7 +179,7 @@ def _expand(search: Search, move: _Move) -> None:
             key = mix(key, stack.next_states[number])
         slot = _admit(search, key, total, (move.previous, move.span, index))
         if slot != NONE:
-            new = stack.slots[slot]
+            new = stack.slots[np.uint64(slot)]
             new.score, new.gap, new.window = score, move.gap, move.window
             new.start, new.stop, new.blocks_key = span.start, span.stop, blocks_key
             new.block_start, new.block_stop, new.below = block_start, block_stop, below
@@ -188,7 +196,7 @@ def _forward_estimate(
     if move.last or reordering == NO_REORDERING:
         return 0.0, 0
     if certain != NONE:
-        return option.forward[certain], 0
+        return option.forward[np.uint64(certain)], 0
     return option.best_forward, span.start << 32 ^ option.forward_key
 
 
@@ -209,12 +217,12 @@ def _admit(search: Search, key: int, total: float, step: tuple[int, int, int]) -
     if slot == NONE:
         slot = claim(stack, key)
     else:
-        old = stack.slots[slot]
+        old = stack.slots[np.uint64(slot)]
         if total <= old.total:
             keep_recombined(stack, edges, slot, total, step)
             return NONE
         keep_recombined(stack, edges, slot, old.total, (old.previous, old.span, old.option))
-    new = stack.slots[slot]
+    new = stack.slots[np.uint64(slot)]
     new.total = total
     new.previous, new.span, new.option = step
     for number in range(len(stack.next_states)):

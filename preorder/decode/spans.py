@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, subkernel, subroutine
 from preorder.decode.ngrams import score_span
 from preorder.decode.records import SPAN, Matched, Options, Parameters, Record, SpanTable
 from preorder.lm.lookup import NO_CONTEXT
+from preorder.phrases.orientation import LEFT, RIGHT, SWAP
+
+_JUMPS_PER_HOLE = 0.5  # the share of `_jump_loss` that a hole is expected to pay
 
 
-@kernel
+@subkernel
 def build_span_table(
     parameters: Parameters, matched: Matched, options: Options, sentence: int
 ) -> SpanTable:
@@ -45,7 +48,7 @@ def arc_value(matched: Matched, span: Record, k: int) -> float:
     return value
 
 
-@hot
+@subroutine
 def _select(matched: Matched, first_arc: int, stop_arc: int, own: np.ndarray) -> tuple[int, int]:
     """List the matches that have options and lie on these arcs. Returns how many, and how long."""
     paths, ranges, count, longest = matched.paths, matched.option_ranges, 0, 0
@@ -57,7 +60,7 @@ def _select(matched: Matched, first_arc: int, stop_arc: int, own: np.ndarray) ->
     return count, longest
 
 
-@hot
+@subroutine
 def _sort(
     parameters: Parameters, table: SpanTable, own: np.ndarray, first_arc: int, places: np.ndarray
 ) -> None:
@@ -95,7 +98,7 @@ def _describe(parameters: Parameters, table: SpanTable, match: int, span: Record
     span.score = score
 
 
-@hot
+@subroutine
 def _estimate_future(parameters: Parameters, table: SpanTable, options: Options) -> None:
     last, limit = len(table.tail_cost) - 1, parameters.distortion_limit
     for start in range(last, -1, -1):
@@ -113,6 +116,21 @@ def _estimate_future(parameters: Parameters, table: SpanTable, options: Options)
                 for size in range(length, limit + 1):
                     hole = best + table.hole_cost[span.stop, size - length]
                     table.hole_cost[start, size] = max(table.hole_cost[start, size], hole)
+    for start in range(last * (limit > 0)):
+        cost = parameters.hole_cost + _JUMPS_PER_HOLE * _jump_loss(table, options, start)
+        for size in range(1, limit + 1):
+            table.hole_cost[start, size] -= cost
+
+
+@inline
+def _jump_loss(table: SpanTable, options: Options, node: int) -> float:
+    """Estimates count on the best orientations, which a word that was skipped may not get."""
+    if not table.starts[node, 1] & 1:
+        return 0.0
+    option = options.records[table.spans[table.first_span[1, node]].first_option]
+    backward = max(option.backward[SWAP], option.backward[LEFT], option.backward[RIGHT])
+    forward = max(option.forward[SWAP], option.forward[LEFT], option.forward[RIGHT])
+    return option.best_backward - backward + option.best_forward - forward
 
 
 @inline

@@ -1,29 +1,38 @@
-"""The stack being filled: a fixed number of slots, found by key and kept in a worst-first heap."""
+"""The stack being filled: a fixed number of slots, found by key and ranked by a tournament."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, subkernel, subroutine
+from preorder.core.integers import wide
 from preorder.decode.records import EDGE, HYPOTHESIS, NONE, Parameters, SearchGraph, record
+from preorder.decode.settings import MAX_STACK_SIZE
 
 _STATUS = record(threshold="f8", size="i4", next_edge="i4", edge_limit="i4", expanded="i8")
 
 # Recombined edges kept for n-best lists, on average for each slot.
 _EDGES_PER_SLOT = 20
 
+# Words. A shorter sentence has a wider beam: it is quick anyway, and has few close alternatives.
+_BEAM_LENGTH = 20
+
+# A rank is the high bits of a total, and then its slot.
+_SLOT_MASK, _VACANT = (1 << MAX_STACK_SIZE.bit_length()) - 1, (1 << 63) - 1
+
 
 class Stack(NamedTuple):
     slots: np.ndarray  # HYPOTHESIS
     states: np.ndarray  # [slot, n-gram model]
     next_states: np.ndarray  # those of the expansion that is being scored
-    heap: np.ndarray
+    ranks: np.ndarray  # a tree: each slot has a leaf, and node i the lesser of nodes 2i and 2i + 1
     buckets: np.ndarray
     status: np.ndarray  # one record; a hypothesis must beat its threshold to enter
     edges_per_stack: int  # room for recombined ones
+    beam: float
 
 
-@kernel
+@subkernel
 def new_search(parameters: Parameters, length: int, for_nbest: bool) -> tuple[SearchGraph, Stack]:
     stack_size, ngrams = parameters.stack_size, len(parameters.ngrams)
     capacity = length * stack_size + 1
@@ -41,10 +50,11 @@ def new_search(parameters: Parameters, length: int, for_nbest: bool) -> tuple[Se
         np.empty(stack_size, HYPOTHESIS),
         np.empty((stack_size, ngrams), np.int32),
         np.empty(ngrams, np.int32),
-        np.empty(stack_size, np.int32),
+        np.full(bucket_count // 2, _VACANT, np.int64),
         np.full(bucket_count, NONE, np.int32),
         np.empty(1, _STATUS),
         recombined,
+        parameters.beam * max(1.0, _BEAM_LENGTH / length) ** 2,
     )
     status = stack.status[0]
     status.threshold, status.size, status.expanded = -np.inf, 0, 0
@@ -54,9 +64,9 @@ def new_search(parameters: Parameters, length: int, for_nbest: bool) -> tuple[Se
 
 @inline
 def find(stack: Stack, key: int) -> int:
-    slot = stack.buckets[key & (len(stack.buckets) - 1)]
-    while slot != NONE and stack.slots[slot].key != key:
-        slot = stack.slots[slot].chained
+    slot = stack.buckets[np.uint64(key & len(stack.buckets) - 1)]
+    while slot != NONE and stack.slots[np.uint64(slot)].key != key:
+        slot = stack.slots[np.uint64(slot)].chained
     return slot
 
 
@@ -65,12 +75,11 @@ def claim(stack: Stack, key: int) -> int:
     """A slot for a new key: a free one, or the worst hypothesis's. Fill it, then `settle` it."""
     status = stack.status[0]
     if status.size < len(stack.slots):
-        slot = stack.slots[status.size].place = status.size
-        status.size += 1
+        slot, status.size = wide(status.size), status.size + 1
     else:
-        slot = stack.heap[0]
+        slot = _worst(stack)
         _unlist(stack, slot)
-    hypothesis, bucket = stack.slots[slot], key & (len(stack.buckets) - 1)
+    hypothesis, bucket = stack.slots[np.uint64(slot)], np.uint64(key & len(stack.buckets) - 1)
     hypothesis.key, hypothesis.recombined, hypothesis.chained = key, NONE, stack.buckets[bucket]
     stack.buckets[bucket] = slot
     return slot
@@ -78,23 +87,29 @@ def claim(stack: Stack, key: int) -> int:
 
 @inline
 def settle(stack: Stack, slot: int) -> None:
-    """Move a slot whose total has changed to its place in the heap."""
-    slots, heap, status = stack.slots, stack.heap, stack.status[0]
-    place, total = slots[slot].place, slots[slot].total
-    while place > 0 and slots[heap[(place - 1) >> 1]].total > total:
-        _put(stack, heap[(place - 1) >> 1], place)
-        place = (place - 1) >> 1
-    while 2 * place + 1 < status.size:
-        worse = 2 * place + 1
-        if worse + 1 < status.size:
-            worse += slots[heap[worse + 1]].total < slots[heap[worse]].total
-        if slots[heap[worse]].total >= total:
-            break
-        _put(stack, heap[worse], place)
-        place = worse
-    _put(stack, slot, place)
-    if status.size == len(slots):
-        status.threshold = slots[heap[0]].total
+    """Rank a slot whose total has changed, and raise the threshold."""
+    status, total = stack.status[0], stack.slots[np.uint64(slot)].total
+    bits = int(np.float64(total).view(np.int64))
+    rising = bits ^ (bits >> 63 & _VACANT)  # integers in the order of the floats
+    _replay(stack.ranks, slot, rising & ~_SLOT_MASK | slot)
+    least = total - stack.beam
+    if status.size == len(stack.slots):
+        least = max(least, stack.slots[np.uint64(_worst(stack))].total)
+    status.threshold = max(status.threshold, least)
+
+
+@inline
+def _worst(stack: Stack) -> int:
+    return stack.ranks[1] & _SLOT_MASK
+
+
+@inline
+def _replay(ranks: np.ndarray, slot: int, rank: int) -> None:
+    """Unlike sifting a heap, this has no branch for the processor to guess wrong."""
+    node = len(ranks) // 2 + slot
+    while node:
+        ranks[np.uint64(node)] = rank
+        rank, node = min(rank, ranks[np.uint64(node ^ 1)]), node >> 1
 
 
 @inline
@@ -112,30 +127,24 @@ def keep_recombined(
     winner.recombined = index
 
 
-@hot
+@subroutine
 def close(stack: Stack, graph: SearchGraph, depth: int) -> None:
     """Move the survivors into the search graph, best first, and leave the stack empty."""
     status, first = stack.status[0], graph.stack_starts[depth]
     graph.stack_starts[depth + 1] = first + status.size
     while status.size:
         status.size -= 1
-        worst, edge = stack.slots[stack.heap[0]], graph.edges[first + status.size]
+        slot = _worst(stack)
+        worst, edge = stack.slots[slot], graph.edges[first + status.size]
         graph.hypotheses[first + status.size] = worst
         for number in range(len(stack.next_states)):
-            graph.states[first + status.size, number] = stack.states[stack.heap[0], number]
+            graph.states[first + status.size, number] = stack.states[slot, number]
         edge.total, edge.worse = worst.total, worst.recombined
         edge.previous, edge.span, edge.option = worst.previous, worst.span, worst.option
         stack.buckets[worst.key & (len(stack.buckets) - 1)] = NONE
-        last = stack.heap[status.size]
-        stack.slots[last].place = 0
-        settle(stack, last)
+        _replay(stack.ranks, slot, wide(_VACANT))
     status.threshold = -np.inf
     status.edge_limit += stack.edges_per_stack
-
-
-@inline
-def _put(stack: Stack, slot: int, place: int) -> None:
-    stack.heap[place], stack.slots[slot].place = slot, place
 
 
 @inline

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from preorder.decode.features import Feature
 from preorder.decode.inputs import Inputs
 from preorder.decode.pairs import PhrasePairs
 from preorder.decode.records import NONE
-from preorder.lm.model import LanguageModel
+from preorder.lm.model import UNKNOWN_WORD, LanguageModel
 from preorder.lm.target_tags import TargetTagModel
 from preorder.lm.tuple_model import TupleIds, TupleModel
 from preorder.phrases.tuples import tuple_key, tuple_stops
@@ -40,24 +39,33 @@ class OptionNgrams(NgramModel, ABC):
 class WordNgrams(OptionNgrams):
     def __init__(self, name: str, lm: LanguageModel, start: float = 0.1) -> None:
         super().__init__(name, lm, start)
-        self._ids = cache(self._vocabulary_ids)
+        self._known = cache(_no_ids)
 
     def tokens(self, pairs: PhrasePairs) -> Ragged:
         return self.encode(pairs.target, pairs.vocabulary, pairs.copied)
 
     def encode(self, target: Ragged, vocabulary: Vocabulary, copied: list[str]) -> Ragged:
         """`copied` has the word that each NONE in `target` stands for."""
-        ids = self._ids(vocabulary)[target.values]
+        known = self._known(vocabulary)
+        ids = known.take(target.values)
+        if len(new := np.flatnonzero(ids == NONE)):
+            words = np.unique(target.values[new])
+            known[words] = self._word_ids(vocabulary.decode(words.tolist()))
+            ids[new] = known[target.values[new]]
         if copied:
             ids[target.values == NONE] = self._copy_ids(copied)
         return target.with_values(ids)
 
-    def _vocabulary_ids(self, vocabulary: Vocabulary) -> np.ndarray:
-        """With one more at the end, which NONE indexes."""
-        return self.lm.encode(chain(vocabulary.words, [""]))
+    def _word_ids(self, words: list[str]) -> np.ndarray:
+        return self.lm.encode(words)
 
     def _copy_ids(self, words: list[str]) -> np.ndarray:
         return self.lm.encode(words)
+
+
+def _no_ids(vocabulary: Vocabulary) -> np.ndarray:
+    """A word is looked up when it is first met. NONE indexes the one more at the end."""
+    return np.append(np.full(len(vocabulary), NONE, np.int32), np.int32(UNKNOWN_WORD))
 
 
 class ClassNgrams(WordNgrams):
@@ -67,8 +75,8 @@ class ClassNgrams(WordNgrams):
         super().__init__(name, model.lm, start)
         self._model = model
 
-    def _vocabulary_ids(self, vocabulary: Vocabulary) -> np.ndarray:
-        return self._model.encode(vocabulary.words)
+    def _word_ids(self, words: list[str]) -> np.ndarray:
+        return self._model.encode(words)[:-1]
 
     def _copy_ids(self, words: list[str]) -> np.ndarray:
         return self._model.encode([])

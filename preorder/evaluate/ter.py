@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline
+from preorder.core.compiled import hot, inline, subroutine
 from preorder.evaluate.edit_distance import fill_costs, new_costs
 
 _LONGEST_PHRASE = 10
@@ -105,7 +105,7 @@ def _best_shift(search: _Search, edits: int, trials: int) -> tuple[int, int, int
     return trials, best[0], -best[2], best[1], -best[3]
 
 
-@hot
+@subroutine
 def _edits_after_shift(search: _Search, start: int, length: int, place: int) -> int:
     _shift(search, start, length, place)
     unmoved = min(start, place)
@@ -115,7 +115,7 @@ def _edits_after_shift(search: _Search, start: int, length: int, place: int) -> 
     )
 
 
-@hot
+@subroutine
 def _shift(search: _Search, start: int, length: int, place: int) -> None:
     """Set `trial_words` to the words with a phrase moved to just before `place`.
 

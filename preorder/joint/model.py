@@ -14,7 +14,8 @@ from preorder.core.text import Text
 from preorder.joint.events import EDGE, HISTORY, JUMPS, Linked, distinct, jump_kinds
 from preorder.joint.pointing import Pointers, slot_scores
 from preorder.joint.words import slots_of, with_edge
-from preorder.networks.layers import Linear, LstmStack, split_units
+from preorder.networks.layers import LstmStack, split_units
+from preorder.networks.linear import Linear
 from preorder.networks.weights import Weights, pack, part, unpack
 
 KIND = "joint model"

@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.compiled import inline
+from preorder.core.integers import wide
 
 STATE = np.dtype([("slots", np.int32), ("backoff", np.float32), ("suffix", np.int32)], align=True)
 ARC = np.dtype([("word", np.int32), ("score", np.float32), ("state", np.int32)], align=True)
 
 NO_CONTEXT = 0  # the state of the empty history; its slots are indexed by word, not hashed
+BACKED_OFF = -1
 VACANT = 2**31 - 1  # the word of an unused slot
 
 
@@ -32,21 +34,41 @@ class Automaton(NamedTuple):
 @inline
 def advance(automaton: Automaton, state: int, word: int) -> tuple[float, int]:
     """Return the log probability of a word of the model's vocabulary, and the state after it."""
-    backoff = np.float32(0)
-    while state != NO_CONTEXT:
-        context = automaton.states[state]
-        slot = home_slot(word, context.slots)
-        for _ in range(context.slots):
-            arc = automaton.arcs[np.uint64(state + 1 + slot)]
-            if arc.word == word:
-                return backoff + arc.score, arc.state
-            if arc.word > word:  # words are inserted in rising order, so ours would lie here
-                break
-            slot = next_slot(slot, context.slots)
-        backoff += context.backoff
-        state = context.suffix
+    score, after = back_off(automaton, state, word, NO_CONTEXT)
+    if after != BACKED_OFF:
+        return score, after
     arc = automaton.arcs[np.uint64(NO_CONTEXT + 1 + word)]
-    return backoff + arc.score, arc.state
+    return score + arc.score, wide(arc.state)
+
+
+@inline
+def back_off(automaton: Automaton, state: int, word: int, floor: int) -> tuple[float, int]:
+    """Like `advance`, within the contexts that are longer than `floor`, an end of the history.
+
+    If none has the word, it returns the cost of backing off so far, and `BACKED_OFF`.
+    """
+    backoff, state = np.float32(0), wide(state)
+    while state > floor:  # states lie in order of length
+        cell = find_arc(automaton, state, word)
+        if cell:
+            arc = automaton.arcs[np.uint64(cell)]
+            return backoff + arc.score, wide(arc.state)
+        context = automaton.states[np.uint64(state)]
+        backoff, state = backoff + context.backoff, wide(context.suffix)
+    return backoff, BACKED_OFF  # type: ignore[return-value]
+
+
+@inline
+def find_arc(automaton: Automaton, state: int, word: int) -> int:
+    """The cell of the word's arc from a state other than `NO_CONTEXT`, or 0."""
+    slots = automaton.states[np.uint64(state)].slots
+    slot = home_slot(word, slots)
+    for _ in range(slots):
+        found = automaton.arcs[np.uint64(state + 1 + slot)].word
+        if found >= word:  # words are inserted in rising order, so ours cannot lie further on
+            return state + 1 + slot if found == word else 0
+        slot = next_slot(slot, slots)
+    return 0
 
 
 @inline

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,11 @@ class TargetTagModel:
 
     def encode(self, words: Iterable[str]) -> np.ndarray:
         """The model's id of each word's tag, and then that of an unknown word's."""
-        ids = self.lm.encode(self.classes.names.words)
-        return ids[np.append(self.classes.of(words), self.classes.classes[-1])]
+        return self._tag_ids[np.append(self.classes.of(words), self.classes.classes[-1])]
+
+    @cached_property
+    def _tag_ids(self) -> np.ndarray:
+        return self.lm.encode(self.classes.names.words)
 
     def save(self, path: Path) -> None:
         with storage.new_folder(path, KIND) as folder:

@@ -10,6 +10,8 @@ from preorder.core.errors import PreorderError
 from preorder.corpus.formats.approved import Approved
 from preorder.messages.message import Message
 
+MAX_LIST_CHARACTERS = 100_000_000  # a text's length times the number of its translations
+
 
 def checked_lines(lines: Iterable[str]) -> Iterator[str]:
     if isinstance(lines, str | bytes | bytearray) or not isinstance(lines, Iterable):
@@ -56,6 +58,15 @@ def checked_number(name: str, value: object, low: int, high: int | None = None) 
         allowed = f"at least {low}" if high is None else f"from {low} to {high:,}"
         raise PreorderError(f"{name} must be {allowed}, not {number}")
     return number
+
+
+def check_list_size(texts: Iterable[str | Message], count: int) -> None:
+    longest = max((len(x.text if isinstance(x, Message) else x) for x in texts), default=0)
+    if longest * count > MAX_LIST_CHARACTERS:
+        raise PreorderError(
+            f"{count:,} translations of a text of {longest:,} characters are too many: ask for "
+            f"{MAX_LIST_CHARACTERS // longest:,} at most, or give each sentence a line"
+        )
 
 
 def checked_path(name: str, value: object) -> Path:

@@ -8,10 +8,11 @@ from preorder.corpus.processor import TextProcessor
 from preorder.corpus.sentence import Sentence
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
+from preorder.decode.features import Weights
 from preorder.messages.check import fault
 from preorder.model.decoder_input import DecoderInput
-from preorder.model.drafts import Draft, drafts, join_pieces
-from preorder.model.negations import lacks_negation
+from preorder.model.drafts import Draft, line_drafts
+from preorder.model.negations import needed_negations, negations
 
 _SECOND_TRIES = 30  # translations of a text whose first ones all fail the check
 
@@ -24,6 +25,10 @@ class Output(NamedTuple):
     passes: bool = True  # the check; if not, it is the source itself
     recalled: float | None = None  # the confidence of one from the memory
 
+    @property
+    def features(self) -> Weights:
+        return self.decoder.model.features.named(self.draft.features)
+
 
 class Finisher(NamedTuple):
     processor: TextProcessor
@@ -33,38 +38,30 @@ class Finisher(NamedTuple):
     def outputs(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
         """For each text, 1 to `count` translations that pass the check, or else the text itself."""
         found = self._passing(source, count, with_phrases)
-        failed = [line for line, outputs in enumerate(found) if not self._negating(outputs)]
+        negating = list(map(self._negating, found))
+        failed = [line for line, outputs in enumerate(negating) if not outputs]
         if failed and count < _SECOND_TRIES:
             retried = self._passing(source.take(failed), _SECOND_TRIES, with_phrases)
             for line, outputs in zip(failed, retried, strict=True):
-                found[line] = outputs
-        found = [(self._negating(each) or each)[:count] for each in found]
+                found[line], negating[line] = outputs, self._negating(outputs)
+        found = [(kept or each)[:count] for kept, each in zip(negating, found, strict=True)]
         sentences = source.batch.sentences
         return [each or [self._untranslated(sentences[line])] for line, each in enumerate(found)]
 
     def _negating(self, outputs: list[Output]) -> list[Output]:
         """Those that negate where they must. If none does, the others are better than nothing."""
         table = self.decoder.model.table
-        return [each for each in outputs if not lacks_negation(table, each.sentence, each.draft)]
+        if not (needed := outputs and needed_negations(table, outputs[0].sentence)):
+            return outputs
+        return [each for each in outputs if negations(table, each.draft) >= needed]
 
     def _passing(self, source: DecoderInput, count: int, with_phrases: bool) -> list[list[Output]]:
-        batch, width = source.batch, self.decoder.model.features.width
-
-        def read(row: int, derivations: Derivations) -> list[Draft]:
-            return drafts(self.decoder, derivations, *rows[row], with_phrases)
-
-        rows, write, found = batch.rows, self.processor.writer.write, []
-        results = self.decoder.decode(batch.words, source.graphs, read, count, self.threads)
+        batch, write, found = source.batch, self.processor.writer.write, []
+        results = self.decoder.decode(batch.words, source.graphs, _as_found, count, self.threads)
         for sentence, pieces in zip(batch.sentences, batch.by_line(results), strict=True):
-            choices = [each or [Draft.untranslated(width, piece.extent)] for piece, each in pieces]
             outputs = (
-                Output(
-                    sentence,
-                    draft,
-                    write(sentence, *draft.words(), batch.pretokenized),
-                    self.decoder,
-                )
-                for draft in join_pieces(choices or [[Draft.untranslated(width, range(0))]], count)
+                Output(sentence, x, write(sentence, *x.words(), batch.pretokenized), self.decoder)
+                for x in line_drafts(self.decoder, sentence, pieces, count, with_phrases)
             )
             found.append([each for each in outputs if not self._fault(sentence, each.text)])
         return found
@@ -85,3 +82,7 @@ class Finisher(NamedTuple):
         draft = Draft.untranslated(self.decoder.model.features.width, range(len(sentence.tokens)))
         text = sentence.typed if sentence.layout else " ".join(sentence.typed.splitlines())
         return Output(sentence, draft, text, self.decoder, passes=False)
+
+
+def _as_found(_row: int, derivations: Derivations) -> Derivations:
+    return derivations

@@ -17,10 +17,10 @@ from preorder.lm.arpa import arpa_lines, check_format, read_arpa
 from preorder.lm.model import MARKERS, LanguageModel
 from preorder.lm.model import escape as escape_marker
 from preorder.model import folder
+from preorder.model.finishing import Output
 from preorder.model.moses_ini import read_moses_ini
 from preorder.model.saving import new_model
 from preorder.model.scoring import load_log_linear
-from preorder.model.translation import Translation
 from preorder.phrases.moses_reader import read_moses_tables
 from preorder.phrases.moses_writer import phrase_table_lines, reordering_table_lines
 from preorder.phrases.settings import Reordering
@@ -73,7 +73,6 @@ def export_model(model: Path, output: Path) -> None:
             "export a system without them, such as `baseline` or `neural`"
         )
     weights = stored.weights(loaded.features, search.distortion_limit)
-    weights.pop(GUESSED.name, None)
     with storage.new_folder(output, "Moses model") as files:
         table, lm = (
             as_table(loaded.table, files),
@@ -93,14 +92,14 @@ def escaped_arpa_lines(lm: LanguageModel) -> Iterator[str]:
     return arpa_lines(replace(lm, vocabulary=Vocabulary([*MARKERS, *words])))
 
 
-def nbest_line(number: int, translation: Translation, reordering: Reordering) -> str:
+def nbest_line(number: int, output: Output, reordering: Reordering) -> str:
     """A `|` in the text is escaped as Moses does, since it would end the field."""
-    values = dict(translation.features)
+    values = output.features
     if reordering == "wbe-msd":
         scores = values["reordering"]
         values["reordering"] = [*scores[:2], sum(scores[2:4]), *scores[4:6], sum(scores[6:])]
-    text, features = translation.text.replace("|", escape("|")), _named(values, reordering)
-    return f"{number} ||| {text} ||| {' '.join(features)} ||| {translation.score:.6g}"
+    text, features = output.text.replace("|", escape("|")), _named(values, reordering)
+    return f"{number} ||| {text} ||| {' '.join(features)} ||| {output.draft.score:.6g}"
 
 
 def _unknown_to_moses(features: Iterable[str]) -> list[str]:
@@ -120,6 +119,7 @@ def ini_lines(
 ) -> Iterator[str]:
     reordering = table.reordering
     weights = {name: [0.0] for name in PENALTIES} | weights  # Moses always has both
+    weights.pop(GUESSED.name, None)
     if reordering == "wbe-msd":
         # Tuning tells left jumps from right ones, where Moses has one weight for both.
         both = weights["reordering"]

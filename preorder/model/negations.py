@@ -21,24 +21,30 @@ _VERBS = """is are was were be been being 's ’s has have had having with
 _SURE_AFTER = {"en": {"no": frozenset([_START, *_VERBS.split()])}}
 
 
-def lacks_negation(table: Phrases, sentence: Sentence, draft: Draft) -> bool:
-    """Whether the source has such a negation, and the translation has too few of its own."""
+def needed_negations(table: Phrases, sentence: Sentence) -> int:
+    """How many a translation must have, if the source has such a negation. Or else 0."""
     guard = table.guard if isinstance(table, PhraseIndex) else None
     if not guard or not (sure_after := _SURE_AFTER.get(guard.languages.source)):
-        return False
+        return 0
     words = [word.lower() for word in sentence.words]
     if sure_after.keys().isdisjoint(words):
-        return False
+        return 0
     steps = enumerate(pairwise([_START, *words[:-1]]))
     places = [at for at, (before, word) in steps if before in sure_after.get(word, ())]
     if not (places := [at for at in places if words[at + 1].isalpha()]):  # and not `no. 5`
-        return False
+        return 0
     guarded = _negate(guard.vocabularies[0], guard.rules.source, sentence.words)
     if guarded[places].all():
-        return False
+        return 0
     guarded[places] = True
+    return int(guarded.sum())
+
+
+def negations(table: Phrases, draft: Draft) -> int:
+    assert isinstance(table, PhraseIndex)
+    assert table.guard
     written = [each.word or "" for each in draft.words()[0]]
-    return _negate(guard.vocabularies[1], guard.rules.target, written).sum() < guarded.sum()
+    return int(_negate(table.target_vocabulary, table.guard.rules.target, written).sum())
 
 
 def _negate(vocabulary: Vocabulary, rules: np.ndarray, words: list[str]) -> np.ndarray:

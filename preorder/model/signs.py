@@ -12,8 +12,8 @@ _GRAM = 4  # characters
 
 def signs(outputs: list[Output]) -> dict[str, float]:
     """Of the first. They are shares, or means for a word, so that they hold for any length."""
-    sentence, draft, text, decoder, *_ = outputs[0]
-    values, (words, _) = decoder.model.features.named(draft.features), draft.words()
+    sentence, draft, text, *_ = outputs[0]
+    values, (words, _) = outputs[0].features, draft.words()
     sources, targets, size = max(len(sentence.tokens), 1), len(words) + 1, len(text) + 1
     ngrams = values["language_model"][0] + values.get("learnt_language_model", [0.0])[0]
     kept = sum(len(atom.text) for atom in sentence.atoms.values())

@@ -1,7 +1,8 @@
 """An entry of an n-best list, as the library returns it."""
 
 from dataclasses import dataclass
-from itertools import count, islice
+from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from preorder.corpus.spacing import without_joiner
@@ -35,18 +36,38 @@ class Translation:
     confidence: float = 0.0
     """From 0 to 1. For a machine translation it estimates the chrF, and stays under 0.9."""
 
-    @staticmethod
-    def of(output: Output, rating: Rating) -> Translation:
-        sentence, draft, text, decoder, *_ = output
-        (words, _), places = draft.words(), count()
+
+def translations(outputs: list[Output], ratings: list[Rating]) -> list[Translation]:
+    """Of one text. They share their equal links and phrases, or a long list would fill memory."""
+    link, phrase = cache(_link), cache(_phrase)
+
+    def translation(output: Output, rating: Rating) -> Translation:
+        sentence, draft, text, *_ = output
+        (words, _), segments = draft.words(), draft.segments
+        starts = accumulate((len(each.words) for each in segments), initial=0)
         return Translation(
             text=text,
             score=draft.score,
-            features=decoder.model.features.named(draft.features),
+            features=output.features,
             source=sentence.tokens,
             target=[without_joiner(word) if word else sentence.copy(at or 0) for word, at in words],
-            links=sorted((at, place) for place, (_, at) in enumerate(words) if at is not None),
-            phrases=[Phrase(at, list(islice(places, len(own)))) for at, own in draft.segments],
+            links=sorted(
+                [link(at, place) for place, (_, at) in enumerate(words) if at is not None]
+            ),
+            phrases=[
+                phrase(start, len(own), *source)
+                for start, (source, own) in zip(starts, segments, strict=False)
+            ],
             origin=rating.origin,
             confidence=rating.confidence,
         )
+
+    return list(map(translation, outputs, ratings, strict=False))
+
+
+def _link(source: int, target: int) -> tuple[int, int]:
+    return source, target
+
+
+def _phrase(start: int, length: int, *source: int) -> Phrase:
+    return Phrase(list(source), list(range(start, start + length)))

@@ -25,7 +25,13 @@ from preorder.messages.frames import Frame
 from preorder.messages.message import Answer, Message, Rating
 from preorder.messages.patterns import Kind
 from preorder.model import folder
-from preorder.model.arguments import checked_lines, checked_messages, checked_number, checked_path
+from preorder.model.arguments import (
+    check_list_size,
+    checked_lines,
+    checked_messages,
+    checked_number,
+    checked_path,
+)
 from preorder.model.batch import Batch
 from preorder.model.decoder_input import DecoderInput
 from preorder.model.drafts import Draft
@@ -37,7 +43,7 @@ from preorder.model.lessons import Material, approved_in
 from preorder.model.reorderer import Reorderer
 from preorder.model.scoring import load_log_linear, with_near_matches
 from preorder.model.signs import COMPARED
-from preorder.model.translation import Translation
+from preorder.model.translation import Translation, translations
 
 if TYPE_CHECKING:
     from preorder.model.teaching import Teacher
@@ -116,10 +122,13 @@ class Translator:
         """Up to `count` distinct translations of each line, best first, with scores and links."""
         count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
         found = self._found(list(checked_lines(lines)), count, COMPARED, True, pretokenized)
-        return [
-            list(map(Translation.of, own[:count], self.knowledge.ratings(own), strict=False))
-            for own in found
-        ]
+        return [translations(own[:count], self.knowledge.ratings(own)) for own in found]
+
+    def scored(self, lines: Iterable[str], count: int, pretokenized: bool) -> list[list[Output]]:
+        """The same lists without their links and confidence, which take half the time."""
+        count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
+        found = self._found(list(checked_lines(lines)), count, COMPARED, False, pretokenized)
+        return [own[:count] for own in found]
 
     def translate_messages(self, messages: Iterable[Message]) -> list[str]:
         """Translate texts of any number of sentences, keeping their layout."""
@@ -201,6 +210,8 @@ class Translator:
         """What the memory has for each text. If that is under `count`, machine translations follow:
         as many, or else `least`."""
         processor = self.reorderer.processor
+        if count > 1:
+            check_list_size(texts, count)
         sentences = [processor.read(text, as_tokens) for text in texts]
         fits = processor.settings.pretokenized or not as_tokens  # the memory is as the corpus was
         recalled = (fits and self._recall(*pair) for pair in zip(texts, sentences, strict=True))
@@ -253,10 +264,10 @@ class Translator:
         }
         if not (branches := [each for frame in frames.values() for each in frame.branches]):
             return batch
-        translations = iter(self.translate_messages(branches))
+        translated = iter(self.translate_messages(branches))
         atoms = [dict(sentence.atoms) for sentence in batch.sentences]
         for (line, at), frame in frames.items():
-            text = frame.filled(list(islice(translations, len(frame.branches))))
+            text = frame.filled(list(islice(translated, len(frame.branches))))
             atoms[line][at] = Atom(text, Kind.FRAME)
         sentences = [
             each._replace(atoms=own) for each, own in zip(batch.sentences, atoms, strict=True)

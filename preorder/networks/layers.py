@@ -1,8 +1,4 @@
-"""Layers in NumPy, such that a row's result never depends on the other rows.
-
-A matrix product's rounding changes with its shape and threads, because the order of its sums does.
-Here weights and inputs have so few bits that every sum is exact, and so the same in any order.
-"""
+"""Layers in NumPy, such that a sentence's result never depends on the other sentences."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -12,9 +8,8 @@ import numpy as np
 
 from preorder.core.ragged import Ragged
 from preorder.networks.gates import advance_cells
-from preorder.networks.weights import WEIGHT_BITS, Weights, part
-
-_FLOAT32_BITS = 24
+from preorder.networks.linear import Linear
+from preorder.networks.weights import Weights, part
 
 
 def split_units(outputs: Any, sizes: Sequence[int]) -> list[Any]:
@@ -38,32 +33,6 @@ class Steps(NamedTuple):
         rows = longest_first[ranks]
         mirror = bounds[lengths[rows] - 1 - times] + ranks
         return Steps(sequences.offsets[rows] + times, mirror, bounds.tolist())
-
-
-class Linear:
-    """`weights` has a row for each output, as `weights.unpack` gives it."""
-
-    def __init__(self, weights: np.ndarray, bias: np.ndarray | None = None) -> None:
-        self._weights = np.ascontiguousarray(weights.T)
-        self._bias = bias
-        input_bits = _FLOAT32_BITS - WEIGHT_BITS - (weights.shape[1] - 1).bit_length()
-        # Adding this, times a power of two above a number, pushes its further bits out of a float.
-        self._rounder = np.float32(1.5 * 2 ** (_FLOAT32_BITS - 1 - input_bits))
-
-    @staticmethod
-    def named(weights: Weights, name: str) -> Linear:
-        return Linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
-
-    def __call__(self, inputs: np.ndarray, below_one: bool = False) -> np.ndarray:
-        rounder: Any = self._rounder
-        if not below_one:
-            rounder = np.ldexp(rounder, np.frexp(np.abs(inputs).max(axis=1, keepdims=True))[1])
-        rounded = inputs + rounder
-        rounded -= rounder
-        outputs = rounded @ self._weights
-        if self._bias is not None:
-            outputs += self._bias
-        return outputs
 
 
 class Lstm:

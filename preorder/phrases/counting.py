@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core.blocks import row_blocks
-from preorder.core.compiled import hot, inline
+from preorder.core.compiled import hot, inline, subroutine
 from preorder.core.hashing import mix
 from preorder.core.integers import wide
 from preorder.core.links import SOURCE
@@ -33,6 +33,7 @@ from preorder.phrases.extraction import (
     is_consistent,
     is_supported,
     link_bits,
+    mask_count,
     mask_counts,
     tuple_at,
     widest_target,
@@ -41,9 +42,9 @@ from preorder.phrases.faithfulness import DROP, FIRM_COUNT, KEEP, Rules, verdict
 from preorder.phrases.orientation import ORIENTATIONS, backward_orientation, forward_orientation
 from preorder.phrases.target_counts import (
     TargetCounts,
+    ended_key,
     find_row,
     home_slot,
-    phrase_key,
     source_keys,
 )
 
@@ -193,7 +194,7 @@ def _count(
 @inline
 def _extract(index: Indexed, sampled: np.record, length: int, work: _Work, found: int) -> int:
     corpus, sheet, longest = index.corpus, work.sheet, index.extraction.max_length
-    place = wide(sampled.place)
+    place, target_masks = wide(sampled.place), index.extraction.target_masks
     sentence = unpack(corpus, side_start(corpus, place), sheet)
     first = place - sentence.source_start
     if index.extraction.tuples:
@@ -207,45 +208,46 @@ def _extract(index: Indexed, sampled: np.record, length: int, work: _Work, found
             return found
         leftmost, rightmost = widest_target(sheet, sentence, tight)
     masks = mask_counts(corpus, index.extraction.source_masks, place, length)
-    forwards = known = 0  # two bits and one for each word that the target grows by
+    is_all_supported, links = is_supported(sheet, sentence, tight), link_bits(sheet, tight)
+    forwards = known = rivals = 0  # two bits and one for each word that the target grows by
     for start in range(max(leftmost, tight.target_last + 1 - longest), tight.target_first + 1):
-        backward = -1
-        for last in range(tight.target_last, min(rightmost + 1, start + longest)):
+        backward, target_start = -1, sentence.target_start + start
+        key = its_masks = 0
+        for last in range(start - 1, min(rightmost + 1, start + longest)):
+            if last >= start:
+                word = word_at(corpus, sentence.target_start + last)
+                key, its_masks = mix(key, word), its_masks + mask_count(target_masks, word)
             box, grown = Box(first, tight.source_last, start, last), last - tight.target_last
-            if not is_allowed(index, sheet, sentence, box, masks):
+            if grown < 0 or its_masks != masks:
+                continue
+            if not (is_all_supported or is_supported(sheet, sentence, box)):
                 continue
             if backward < 0:
                 backward = backward_orientation(sheet, sentence, box, index.reordering)
             if not known >> grown & 1:
                 forwards |= forward_orientation(sheet, sentence, box, index.reordering) << 2 * grown
                 known |= 1 << grown
+            rivals = rivals or _rivals(index, sheet, sentence, box)
             new, found = work.occurrences[found], found + 1
             new.backward, new.forward = backward, forwards >> 2 * grown & 3
             new.source_start, new.corpus, new.weight = sampled.place, sampled.corpus, sampled.weight
-            _locate(index, sheet, sentence, box, new)
+            new.target_start, new.target_length = target_start, last + 1 - start
+            new.key, new.rivals = ended_key(key, last + 1 - start), rivals
+            new.links = links << tight.target_first - start
+            prefetch(index.targets.slots, home_slot(index.targets.slots, new.key))
     return found
 
 
 @inline
-def is_allowed(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, masks: int) -> bool:
-    start, length = sentence.target_start + box.target_first, box.target_last + 1 - box.target_first
-    its_masks = mask_counts(index.corpus, index.extraction.target_masks, start, length)
-    return its_masks == masks and is_supported(sheet, sentence, box)
-
-
-@inline
-def _locate(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, new: np.record) -> None:
-    start, length = sentence.target_start + box.target_first, box.target_last + 1 - box.target_first
-    new.target_start, new.target_length = start, length
-    new.key = phrase_key(index.corpus, start, length)
-    prefetch(index.targets.slots, home_slot(index.targets.slots, new.key))
-    new.links, first, last = link_bits(sheet, box), box.source_first, box.source_last
+def _rivals(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box) -> int:
+    """The same for each of a place's pairs, whose targets differ only in unlinked words."""
+    first, last = box.source_first, box.source_last
     if not index.extraction.tuples:
         first, last = sentence.source_length, -1
         for at in sheet.positions[box.target_first : box.target_last + 1]:
             first, last = min(first, at.first_source), max(last, at.last_source)
     tight, no_keys = Box(first, last, box.target_first, box.target_last), index.corpora.stops[:0]
-    new.rivals = source_keys(index.corpus, index.extraction, sheet, sentence, tight, no_keys)
+    return source_keys(index.corpus, index.extraction, sheet, sentence, tight, no_keys)
 
 
 @inline
@@ -270,10 +272,13 @@ def _merge(index: Indexed, work: _Work, found: int, pairs: np.ndarray) -> int:
         pair.mean_weight += (weight - pair.mean_weight) / pair.seen
         pair.orientations[new.backward] += weight
         pair.orientations[ORIENTATIONS + new.forward] += weight
-        variant = _first_like(occurrences, work.slots[1, :size], number, True)
+        variant = first
+        if new.links != occurrences[first].links:
+            variant = _first_like(occurrences, work.slots[1, :size], number, True)
         occurrences[variant].alike += 1
-        _prefer(occurrences, variant, LINK_STRIDE, 1, work.usual[0])
-        _prefer(occurrences, variant, 1, LINK_STRIDE, work.usual[1])
+        if occurrences[variant].alike < pair.seen:
+            _prefer(occurrences, variant, LINK_STRIDE, 1, work.usual[0])
+            _prefer(occurrences, variant, 1, LINK_STRIDE, work.usual[1])
     return count
 
 
@@ -311,7 +316,7 @@ def _prefer(
         usual[new.pair] = variant
 
 
-@hot
+@subroutine
 def _tie_rank(links: int, word_step: int, link_step: int) -> np.uint64:
     """Moses breaks ties by comparing, word by word, the lists of positions linked to each."""
     rank = np.uint64(0)

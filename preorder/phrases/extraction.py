@@ -139,8 +139,13 @@ def mask_counts(corpus: Corpus, masks: np.ndarray, start: int, length: int) -> i
     """Equal for two phrases that hold each placeholder equally often."""
     counts = 0
     for place in range(start, start + length):
-        counts += 1 << 8 * masks[word_at(corpus, place)]
-    return counts >> 8
+        counts += mask_count(masks, word_at(corpus, place))
+    return counts
+
+
+@inline
+def mask_count(masks: np.ndarray, word: int) -> int:
+    return 1 << 8 * masks[np.uint64(word)] >> 8
 
 
 @inline

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline
+from preorder.core.compiled import hot, inline, subroutine
 from preorder.core.integers import wide
 from preorder.core.links import SOURCE, TARGET
 from preorder.core.ragged import Ragged
@@ -19,11 +19,12 @@ from preorder.phrases.cells import (
     unpack,
     word_at,
 )
-from preorder.phrases.counting import Indexed, is_allowed
+from preorder.phrases.counting import Indexed
 from preorder.phrases.extraction import (
     Box,
     box_of_source,
     is_consistent,
+    is_supported,
     mask_counts,
     widest_target,
 )
@@ -49,7 +50,7 @@ class Comparing(NamedTuple):
     common: np.ndarray  # room for a row of the table of common subsequences
 
 
-@hot
+@subroutine
 def find_neighbours(
     index: Indexed, words: np.ndarray, size: int, room: Comparing, best: np.ndarray
 ) -> None:
@@ -138,9 +139,16 @@ def spell_spans(
                 first, tight[1], leftmost if left else tight[2], rightmost if right else tight[3]
             )
             is_new = (not left or box[2] < tight[2]) and (not right or box[3] > tight[3])
-            if is_new and is_allowed(index, sheet, sentence, box, masks):
+            if is_new and _is_allowed(index, sheet, sentence, box, masks):
                 row += _spell(index, sheet, sentence, box, room, spelt, row)
         offsets[span + 1] = row
+
+
+@inline
+def _is_allowed(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, masks: int) -> bool:
+    start, length = sentence.target_start + box.target_first, box.target_last + 1 - box.target_first
+    its_masks = mask_counts(index.corpus, index.extraction.target_masks, start, length)
+    return its_masks == masks and is_supported(sheet, sentence, box)
 
 
 @inline

@@ -86,6 +86,8 @@ def _blocks(sheet: Sheet, sentence: Sentence, box: Box, row: int, model: int) ->
                 # As in Moses, a block that starts at the last source word is not seen.
                 start = max(leftmost, after + 1)
                 is_after |= start <= block.source_first and start < sentence.source_length - 1
+                if just_before or just_after:
+                    break  # all the blocks lie on one side, so no other can change the result
     return _Blocks(just_before, just_after, is_before, is_after)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from preorder.core import storage
-from preorder.core.compiled import hot, kernel
+from preorder.core.compiled import kernel, subroutine
 from preorder.core.integers import wide
 from preorder.core.prefetch import prefetch
 from preorder.core.ragged import Ragged
@@ -88,7 +88,7 @@ def spell(corpus: Corpus, options: Ragged, reordering: int) -> Spelt:
     return spelt
 
 
-@hot
+@subroutine
 def _fill(corpus: Corpus, options: Ragged, reordering: int, spelt: Spelt) -> None:
     words, links, values, orientations = spelt
     word = link = 0

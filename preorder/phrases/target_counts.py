@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import inline, kernel
+from preorder.core.compiled import inline, kernel, subkernel
 from preorder.core.hashing import mix
 from preorder.core.links import TARGET
 from preorder.core.parallel import chunks
@@ -104,7 +104,13 @@ def phrase_key(corpus: Corpus, start: int, length: int) -> int:
     key = 0
     for place in range(start, start + length):
         key = mix(key, word_at(corpus, place))
-    return mix(key, length)
+    return ended_key(key, length)
+
+
+@inline
+def ended_key(words: int, length: int) -> int:
+    """From the mix of a phrase's words."""
+    return mix(words, length)
 
 
 @inline
@@ -218,7 +224,7 @@ def _add_place(
             phrases.keys[level] = phrase_key(corpus, place, level + 1)
 
 
-@kernel
+@subkernel
 def _count_distinct(keys: np.ndarray, count_of_counts: np.ndarray) -> int:
     sort_keys(keys)
     distinct = start = 0

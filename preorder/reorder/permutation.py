@@ -7,7 +7,7 @@ each pair its better direction. Pairs not yet placed can be assumed to lose noth
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, kernel, subroutine
 from preorder.core.ragged import Ragged
 from preorder.reorder.siblings import Siblings
 
@@ -39,7 +39,7 @@ def best_orders(siblings: Siblings, gains: np.ndarray) -> Ragged:
     return Ragged(orders, siblings.offsets)
 
 
-@hot
+@subroutine
 def _shift_words(children: np.ndarray, permutation: np.ndarray, shifts: np.ndarray) -> None:
     place = children[0].start
     for index in permutation:
@@ -93,7 +93,7 @@ def _cheapest_untried(costs: np.ndarray, tried: np.ndarray, bound: float) -> int
     return cheapest
 
 
-@hot
+@subroutine
 def _improve_by_moves(regret: np.ndarray, order: np.ndarray) -> float:
     """Move single children while that helps, for a first bound. Returns the order's regret."""
     improved = True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import hot, inline, kernel, subroutine
 from preorder.core.ragged import Ragged
 from preorder.core.trees import ROOT
 
@@ -86,7 +86,7 @@ def _is_projective(heads: np.ndarray, word: int) -> bool:
     return True
 
 
-@hot
+@subroutine
 def _measure_subtrees(heads: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> None:
     for word in range(len(heads)):
         starts[word], stops[word] = word, word + 1
@@ -98,7 +98,7 @@ def _measure_subtrees(heads: np.ndarray, starts: np.ndarray, stops: np.ndarray) 
             ancestor = heads[ancestor]
 
 
-@hot
+@subroutine
 def _list_pairs(nodes: np.ndarray, pairs: np.ndarray) -> None:
     count = 0
     for node in range(len(nodes)):

@@ -77,6 +77,6 @@ def run(
     with storage.new_folder(output, "translation", details) as folder:
         write_lines(folder / "translation.txt", translations)
         if patterns:
-            taken = np.array([detour for draft in drafts for detour in draft.detours])
+            taken = np.array([detour for draft in drafts for detour in draft.detours], np.int64)
             uses = Patterns.load(patterns).uses(inputs.arcs.values["detour"], taken)
             write_lines(folder / "patterns.tsv", uses)

@@ -9,7 +9,7 @@ from preorder.core.ragged import Ragged
 from preorder.core.storage import Stored
 from preorder.core.text import Text
 from preorder.core.trees import Trees
-from preorder.networks.layers import Linear
+from preorder.networks.linear import Linear
 from preorder.networks.weights import Weights, part, unpack
 from preorder.syntax.biaffine import Classifier, best_heads
 from preorder.syntax.compact_model import RESERVED, ROOT_ID, UNKNOWN_ID, Vocabularies

@@ -6,7 +6,8 @@ import numpy as np
 
 from preorder.core.ragged import Ragged
 from preorder.networks.gates import add_gated, scale_by_sigmoid
-from preorder.networks.layers import Linear, Lstm, Steps
+from preorder.networks.layers import Lstm, Steps
+from preorder.networks.linear import Linear
 from preorder.networks.weights import Weights, part
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import hot, inline, kernel, subroutine
 from preorder.core.hashing import mix
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
@@ -86,7 +86,7 @@ def count_matches(translations: Ragged, references: Ragged) -> np.ndarray:
     return statistics
 
 
-@hot
+@subroutine
 def _count(
     translations: Ragged, references: Ragged, ngrams: np.ndarray, statistics: np.ndarray
 ) -> None:
@@ -145,7 +145,7 @@ def _spell(spellings: _Spellings, source: np.ndarray, derivations: Derivations) 
     return Ragged(values, offsets)
 
 
-@hot
+@subroutine
 def _write_units(
     spellings: _Spellings,
     source: np.ndarray,

@@ -6,7 +6,7 @@ changes only at the corners of their upper envelope, so BLEU is constant between
 
 import numpy as np
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, kernel, subroutine
 from preorder.decode.records import record
 from preorder.tune.bleu import STATISTIC_COUNT, bleu
 
@@ -46,7 +46,7 @@ def line_search(
     return _sweep(corners, np.argsort(steps), statistics, totals, low, high)
 
 
-@hot
+@subroutine
 def _envelope(
     scores: np.ndarray,
     slopes: np.ndarray,
@@ -97,7 +97,7 @@ def _crossing(scores: np.ndarray, slopes: np.ndarray, flatter: int, steeper: int
     return (scores[flatter] - scores[steeper]) / (np.float64(slopes[steeper]) - slopes[flatter])
 
 
-@hot
+@subroutine
 def _sweep(
     corners: np.ndarray,
     by_step: np.ndarray,

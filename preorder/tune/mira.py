@@ -6,7 +6,7 @@ is bad. The weights move just enough for the hope to lead by as much as it is be
 
 import numpy as np
 
-from preorder.core.compiled import hot, kernel
+from preorder.core.compiled import kernel, subroutine
 from preorder.tune.bleu import REFERENCE_LENGTH, STATISTIC_COUNT, bleu
 from preorder.tune.pool import Pool, dot
 from preorder.tune.problem import Problem
@@ -66,7 +66,7 @@ def _train(
     return means
 
 
-@hot
+@subroutine
 def _hope_and_fear(
     rows: np.ndarray,
     statistics: np.ndarray,
@@ -91,7 +91,7 @@ def _hope_and_fear(
     return hope, fear, fear_value - hope_as_fear
 
 
-@hot
+@subroutine
 def _update(
     weights: np.ndarray, moving: np.ndarray, hope: np.ndarray, fear: np.ndarray, shortfall: float
 ) -> None:

@@ -12,6 +12,7 @@ from preorder.align.fast_align import Direction, _exp_digamma
 from preorder.align.quality import alignment_quality
 from preorder.align.settings import AlignerSettings
 from preorder.align.symmetrize import symmetrize
+from preorder.core.compiled import kernel
 from preorder.core.files import read_lines
 from preorder.core.links import read_pharaoh
 from preorder.core.text import Text
@@ -63,7 +64,7 @@ def test_model_1_equals_the_textbook_algorithm():
 def test_digamma_is_the_derivative_of_log_gamma(x):
     step = x * 1e-5
     digamma = (math.lgamma(x + step) - math.lgamma(x - step)) / (2 * step)
-    assert math.log(_exp_digamma(x)) == pytest.approx(digamma, abs=2e-6)
+    assert math.log(kernel(_exp_digamma)(x)) == pytest.approx(digamma, abs=2e-6)
 
 
 @pytest.mark.parametrize(("length", "given_length"), [(1, 1), (3, 8), (8, 3), (6, 6), (250, 249)])

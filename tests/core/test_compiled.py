@@ -55,7 +55,8 @@ def test_the_cache_follows_edits_to_a_callee_and_serves_jobs_that_start_together
 def test_compiling_is_announced_once_and_needs_no_cache_that_can_be_written(tmp_path):
     script = (
         "import logging; logging.basicConfig(level='INFO')\n"
-        "from preorder.core.hashing import mix\n"
+        "from preorder.core import compiled, hashing\n"
+        "mix = compiled.kernel(hashing.mix)\n"
         "print(mix(1, 2), mix(1, True))"
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from preorder.lm.lookup import advance
+from tests.kernels import advance
 
 MONOTONE, SWAP, LEFT, RIGHT = range(4)
 

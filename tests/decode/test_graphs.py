@@ -17,7 +17,7 @@ from preorder.lm.estimate import estimate
 from preorder.lm.settings import LanguageModelSettings
 from preorder.lm.target_tags import TargetTagModel
 from preorder.lm.tuple_model import TupleModel
-from preorder.phrases.lookup import ROOT_NODE, child, option_range
+from preorder.phrases.lookup import ROOT_NODE
 from preorder.phrases.settings import PhraseSettings
 from preorder.phrases.spelling import as_table
 from preorder.reorder.graphs.lattices import pack
@@ -26,6 +26,7 @@ from preorder.stages.train_tuples import as_tuples
 from tests.decode.brute_force import log_probability
 from tests.decode.random_systems import random_weights
 from tests.graph_paths import order_of, paths
+from tests.kernels import child, option_range
 from tests.phrases.reference import build_index
 from tests.phrases.slow_tuples import name, random_corpus, segment
 

@@ -8,9 +8,10 @@ from preorder.decode.decoder import Decoder
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
 from preorder.decode.sources.table import TableSource
-from preorder.lm.lookup import NO_CONTEXT, advance
+from preorder.lm.lookup import NO_CONTEXT
 from tests.decode import brute_force
 from tests.decode.random_systems import SOURCE, random_system, random_weights, translate
+from tests.kernels import advance
 
 
 def exact(limit=2, table_limit=0):

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from preorder.lm.lookup import advance
+from tests.kernels import advance
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,11 @@ from preorder.core.text import Text
 from preorder.lm import pruning, trie
 from preorder.lm.arpa import arpa_lines, read_arpa
 from preorder.lm.estimate import estimate
-from preorder.lm.lookup import NO_CONTEXT, advance
+from preorder.lm.lookup import NO_CONTEXT
 from preorder.lm.model import START_WORD, LanguageModel
 from preorder.lm.settings import LanguageModelSettings
 from preorder.stages import train_lm
+from tests.kernels import advance
 
 
 def random_sentences(seed, count=300):

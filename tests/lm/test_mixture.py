@@ -10,11 +10,11 @@ from preorder.corpus.rows import save_rows
 from preorder.lm import mixture
 from preorder.lm.arpa import arpa_lines
 from preorder.lm.estimate import Estimator
-from preorder.lm.lookup import advance
 from preorder.lm.mixture import fit_weights, merge
 from preorder.lm.model import MARKERS, START_WORD, LanguageModel
 from preorder.lm.settings import LanguageModelSettings
 from preorder.stages import train_lm
+from tests.kernels import advance
 
 WEIGHTS = np.array([0.6, 0.3, 0.1])
 

@@ -55,15 +55,16 @@ def numbers(features):
 @pytest.mark.parametrize("name", INIS)
 def test_best_totals_equal_those_of_moses(oracle, imported, name, limit):
     translator = Translator.load(imported / name, distortion_limit=limit, stack_size=1000)
-    found = translator.nbest((oracle / "test.en").read_text().splitlines())
+    lines = (oracle / "test.en").read_text().splitlines()
+    found, scored = translator.nbest(lines), translator.scored(lines, 1, False)
     expected = (oracle / f"best.{name}.d{limit}.txt").read_text().splitlines()
 
     equal = same_features = 0
-    for (best,), line in zip(found, expected, strict=True):
+    for (best,), (output,), line in zip(found, scored, expected, strict=True):
         _, _, features, total, _ = line.split("|||")
         assert is_legal([(source[0], source[-1] + 1) for source, _ in best.phrases], limit)
         equal += best.score == pytest.approx(float(total), abs=2e-3)
-        ours = numbers(nbest_line(0, best, name).split("|||")[2])
+        ours = numbers(nbest_line(0, output, name).split("|||")[2])
         same_features += ours == pytest.approx(numbers(features), abs=2e-3)
     assert equal >= 99
     assert same_features >= 95  # the others are ties between derivations
@@ -102,7 +103,7 @@ def test_escaped_tokens_are_the_characters_that_they_stand_for(ini, tmp_path):
     import_model(ini, tmp_path / "model")
     translator = Translator.load(tmp_path / "model")
     assert translator.translate(["&apos;s", "'s"]) == ["|", "|"]
-    ((best,),) = translator.nbest(["'s"])
+    ((best,),) = translator.scored(["'s"], 1, False)
     assert best.features["language_model"] == pytest.approx([-3 * 2.302585])
     assert nbest_line(0, best, "none").count("|||") == 3
 

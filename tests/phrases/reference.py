@@ -13,6 +13,7 @@ from preorder.phrases import lookup
 from preorder.phrases.build import Builder
 from preorder.phrases.settings import PhraseSettings
 from preorder.phrases.spelling import as_table
+from tests import kernels
 
 EXACT = {"smoothing": "none", "max_options": None, "lexicon_options": 0}
 
@@ -62,15 +63,15 @@ def entries_of(table):
     source_ids = {*arrays.nodes["word"].tolist(), *arrays.second_words.tolist()} - {-1}
 
     def visit(node, source, next_words):
-        for option in range(*lookup.option_range(arrays, node)):
+        for option in range(*kernels.option_range(arrays, node)):
             target = tuple(table.target_vocabulary.decode(table.target(option)))
             entries[source, target] = Entry(
-                [math.exp(lookup.translation_score(arrays, option, k)) for k in range(4)],
-                [math.exp(lookup.orientation_score(arrays, option, k)) for k in range(8)],
+                [math.exp(kernels.translation_score(arrays, option, k)) for k in range(4)],
+                [math.exp(kernels.orientation_score(arrays, option, k)) for k in range(8)],
                 table.links(option),
             )
         for word in next_words:
-            if (found := lookup.child(arrays, node, word)) != -1:
+            if (found := kernels.child(arrays, node, word)) != -1:
                 visit(found, (*source, table.source_vocabulary.words[word]), source_ids)
 
     visit(lookup.ROOT_NODE, (), range(len(table.source_vocabulary)))

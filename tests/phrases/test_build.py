@@ -15,6 +15,7 @@ from preorder.phrases.settings import PhraseSettings
 from preorder.phrases.spelling import as_table, load_phrases
 from preorder.phrases.table import PhraseTable
 from preorder.stages import extract
+from tests import kernels
 from tests.phrases.reference import EXACT, build, entries_of, random_corpus, slow_table
 
 
@@ -60,9 +61,9 @@ def test_one_link_in_the_longest_sentences_gives_every_span_around_it():
 def test_accessors_agree_with_the_table():
     table = build(random_corpus(0))
     arrays = table.arrays
-    assert lookup.child(arrays, lookup.ROOT_NODE, -1) == -1
-    assert lookup.child(arrays, lookup.ROOT_NODE, len(table.source_vocabulary)) == -1
-    assert all(lookup.child(arrays, node, -1) == -1 for node in range(len(arrays.nodes) - 1))
+    assert kernels.child(arrays, lookup.ROOT_NODE, -1) == -1
+    assert kernels.child(arrays, lookup.ROOT_NODE, len(table.source_vocabulary)) == -1
+    assert all(kernels.child(arrays, node, -1) == -1 for node in range(len(arrays.nodes) - 1))
 
 
 @pytest.mark.parametrize(("threads", "words", "sentences"), [(1, 1, 1), (2, 40, 7), (5, 300, 50)])

@@ -6,7 +6,7 @@ import pytest
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.networks.gates import add_gated
-from preorder.networks.layers import Linear
+from preorder.networks.linear import Linear
 from preorder.networks.weights import pack, unpack
 from preorder.syntax.accuracy import accuracy
 from preorder.syntax.biaffine import Classifier, best_heads
@@ -66,6 +66,22 @@ def test_a_matrix_product_is_the_same_in_any_order(width):
     shuffle = random.permutation(width)
     shuffled = Linear(weights[:, shuffle])
     assert np.array_equal(together, np.vstack([shuffled(row[None, shuffle]) for row in inputs]))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 3), (16, 96), (37, 97), (384, 1024)])
+@pytest.mark.parametrize("below_one", [False, True])
+def test_integers_multiply_to_the_same_bits_as_floats(monkeypatch, shape, below_one):
+    random = np.random.default_rng(0)
+    weights = unpack(*pack({"w": random.normal(size=shape).astype("f4")}))["w"]
+    bias = random.normal(size=shape[0]).astype("f4")
+    inputs = random.uniform(-1, 1, (20, shape[1])).astype("f4")
+    inputs[0], inputs[1] = 0, np.nextafter(np.float32(1), 0)
+    inputs *= 1 if below_one else 2.0 ** random.integers(-30, 30, (20, 1))
+    results = []
+    for as_integers in (True, False):
+        monkeypatch.setattr("preorder.networks.linear.HAS_PAIRED_PRODUCTS", as_integers)
+        results.append(Linear(weights, bias)(inputs, below_one))
+    assert np.array_equal(*results)
 
 
 def test_every_sentence_gets_its_own_tree(compact, text, checked_parse):

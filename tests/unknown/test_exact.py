@@ -11,11 +11,11 @@ import pytest
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.lm.estimate import estimate
-from preorder.lm.lookup import advance
 from preorder.lm.settings import LanguageModelSettings
 from preorder.unknown import mining
 from preorder.unknown.affixes import NO_SWAP, Affixes, Edge, Swap
 from preorder.unknown.speller import Speller
+from tests.kernels import advance
 
 
 def step_lists(source, target):

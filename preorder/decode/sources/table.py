@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from preorder.core.compiled import hot, kernel
+from preorder.core.compiled import hot, kernel, subroutine
 from preorder.core.integers import wide
 from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
@@ -123,7 +123,7 @@ def _candidates(table: PhraseArrays, nodes: np.ndarray) -> Candidates:
     return candidates
 
 
-@hot
+@subroutine
 def _sizes(table: PhraseArrays, nodes: np.ndarray) -> tuple[int, int, int]:
     rows, words, links = 0, 0, 0
     for node in nodes:
@@ -135,7 +135,7 @@ def _sizes(table: PhraseArrays, nodes: np.ndarray) -> tuple[int, int, int]:
     return rows, words, links
 
 
-@hot
+@subroutine
 def _fill(table: PhraseArrays, nodes: np.ndarray, candidates: Candidates) -> None:
     offsets, words, links, values, orientations = candidates
     row = 0

@@ -16,7 +16,8 @@ from preorder.core import storage
 from preorder.core.parallel import chunks, map_in_order
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
-from preorder.networks.layers import Linear, LstmStack
+from preorder.networks.layers import LstmStack
+from preorder.networks.linear import Linear
 from preorder.networks.weights import Packed, pack, part, unpack
 from preorder.reorder.contextual.bracketing import best_bracketings, best_of_each_draw
 from preorder.reorder.contextual.enclosures import enclosures

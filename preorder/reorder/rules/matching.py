@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, kernel, subroutine
 from preorder.core.text import Text, Vocabulary
 from preorder.core.trees import ROOT, Trees
 from preorder.reorder.siblings import Siblings
@@ -146,7 +146,7 @@ def apply_rules(forest: Forest, rules: np.ndarray) -> None:
         _apply(forest, rule, candidate_nodes(forest, rule), scratch)
 
 
-@hot
+@subroutine
 def _apply(forest: Forest, rule: np.record, candidates: np.ndarray, scratch: np.ndarray) -> None:
     for candidate in candidates:
         node = forest.nodes[candidate]

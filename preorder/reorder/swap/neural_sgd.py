@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from preorder.core.checkpoints import Arrays, Resume
-from preorder.core.compiled import hot, inline, kernel
+from preorder.core.compiled import inline, kernel, subkernel, subroutine
 from preorder.reorder.settings import NeuralSettings
 from preorder.reorder.swap.neural import embedding_rows
 from preorder.reorder.swap.samples import Samples
@@ -117,7 +117,7 @@ def _run_batches(
     return loss
 
 
-@hot
+@subroutine
 def _find_values(examples: _Examples, batch: np.ndarray, values: _Values) -> None:
     for sample in range(len(batch)):  # first all the reads that miss the cache, so they overlap
         for feature in range(len(examples.first_rows)):
@@ -135,7 +135,7 @@ def _find_values(examples: _Examples, batch: np.ndarray, values: _Values) -> Non
         values.starts[feature + 1] = count
 
 
-@kernel
+@subkernel
 def _first_layer(network: _Network, values: _Values, size: int) -> np.ndarray:
     _embed(network, values)
     for feature in range(len(network.first)):
@@ -146,7 +146,7 @@ def _first_layer(network: _Network, values: _Values, size: int) -> np.ndarray:
     return first
 
 
-@hot
+@subroutine
 def _embed(network: _Network, values: _Values) -> None:
     for number in range(values.starts[-1]):
         row = values.rows[number]
@@ -154,7 +154,7 @@ def _embed(network: _Network, values: _Values) -> None:
             values.embedded[number, unit] = network.embedding[row, unit]
 
 
-@hot
+@subroutine
 def _activate(network: _Network, values: _Values, first: np.ndarray) -> None:
     for sample in range(len(first)):
         for unit in range(first.shape[1]):
@@ -165,7 +165,7 @@ def _activate(network: _Network, values: _Values, first: np.ndarray) -> None:
             first[sample, unit] = max(first[sample, unit], np.float32(0))
 
 
-@kernel
+@subkernel
 def _update_output(
     network: _Network, examples: _Examples, batch: np.ndarray, second: np.ndarray, rate: float
 ) -> float:
@@ -195,7 +195,7 @@ def _update_output(
     return loss
 
 
-@hot
+@subroutine
 def _share_out_steps(
     network: _Network, values: _Values, first: np.ndarray, steps: np.ndarray
 ) -> None:
@@ -211,7 +211,7 @@ def _share_out_steps(
             _add_row(values.sums, values.numbers[sample, feature], steps, sample)
 
 
-@kernel
+@subkernel
 def _update_first_layer(network: _Network, values: _Values) -> None:
     weight_steps = np.empty_like(network.first[0])
     for feature in range(len(network.first)):
@@ -230,7 +230,7 @@ def _add_row(totals: np.ndarray, total: int, terms: np.ndarray, term: int) -> No
         totals[total, unit] += terms[term, unit]
 
 
-@kernel
+@subkernel
 def _add_all(totals: np.ndarray, terms: np.ndarray) -> None:
     flat_totals, flat_terms = totals.ravel(), terms.ravel()
     for index in range(len(flat_totals)):
