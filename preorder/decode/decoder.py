@@ -29,7 +29,7 @@ _SENTENCES_PER_TASK = 16
 # In nats. The margins grow with the stack, so that one setting trades time for all search errors.
 _LEAST_BEAM, _BEAM_PER_HYPOTHESIS = 2.25, 0.05
 _CONTEXT_GAIN = 0.8  # times the log of the stack's size
-_HOLE_COST = 0.65
+_HOLE_COST, _HOLE_JUMPS = 0.65, 0.7
 
 _OTHER_SENTENCES = "the reordering graphs were made for other sentences"
 
@@ -124,4 +124,5 @@ def _parameters(model: LogLinearModel, weights: np.ndarray, settings: SearchSett
         longer_gain=float(gains[0] * caution),
         beam=nat * (_LEAST_BEAM + settings.stack_size * _BEAM_PER_HYPOTHESIS),
         hole_cost=nat * _HOLE_COST * (1 - caution),
+        hole_jumps=_HOLE_JUMPS * (1 - caution),
     )

@@ -44,6 +44,7 @@ class Parameters(NamedTuple):
     further_gain: float  # the share of that from the n-gram models after the first
     longer_gain: float  # and from the first's contexts of more than one word
     hole_cost: float  # expected of each untranslated run that is left behind, beyond its phrases'
+    hole_jumps: float  # and the share that it is expected to lose of its best orientations' lead
 
 
 # A run of nodes that is translated by itself, and what the constraints say of an arc's word.

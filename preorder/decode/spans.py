@@ -8,8 +8,6 @@ from preorder.decode.records import SPAN, Matched, Options, Parameters, Record, 
 from preorder.lm.lookup import NO_CONTEXT
 from preorder.phrases.orientation import LEFT, RIGHT, SWAP
 
-_JUMPS_PER_HOLE = 0.5  # the share of `_jump_loss` that a hole is expected to pay
-
 
 @subkernel
 def build_span_table(
@@ -117,7 +115,7 @@ def _estimate_future(parameters: Parameters, table: SpanTable, options: Options)
                     hole = best + table.hole_cost[span.stop, size - length]
                     table.hole_cost[start, size] = max(table.hole_cost[start, size], hole)
     for start in range(last * (limit > 0)):
-        cost = parameters.hole_cost + _JUMPS_PER_HOLE * _jump_loss(table, options, start)
+        cost = parameters.hole_cost + parameters.hole_jumps * _jump_loss(table, options, start)
         for size in range(1, limit + 1):
             table.hole_cost[start, size] -= cost
 
