@@ -24,7 +24,7 @@ from preorder.decode.settings import GRAPHS_ARE_MONOTONE, SearchSettings
 from preorder.decode.sources.table import TRANSLATION
 from preorder.phrases.orientation import REORDERINGS
 
-_SENTENCES_PER_TASK = 16
+_FEWEST_PER_TASK, _MOST_PER_TASK = 16, 64  # sentences; no result depends on their number
 
 # In nats. The margins grow with the stack, so that one setting trades time for all search errors.
 _LEAST_BEAM, _BEAM_PER_HYPOTHESIS = 2.25, 0.05
@@ -67,7 +67,8 @@ class Decoder:
             self._idle_caches.put(cache)
             return results
 
-        for results in map_in_order(decode_rows, chunks(len(text), _SENTENCES_PER_TASK), threads):
+        size = min(max(len(text) // (8 * threads), _FEWEST_PER_TASK), _MOST_PER_TASK)
+        for results in map_in_order(decode_rows, chunks(len(text), size), threads):
             yield from results
 
     def scores(self, derivations: Derivations) -> np.ndarray:

@@ -96,11 +96,12 @@ class LogLinearModel:
         sources: Sequence[OptionSource],
         ngrams: Sequence[NgramModel] = (),
         without: Feature | None = None,
+        table: Phrases | None = None,
     ) -> LogLinearModel:
-        """`without` is the feature of a rescorer to leave out."""
+        """`without` is the feature of a rescorer to leave out, and `table` replaces its own."""
         own_ngrams, own_sources, stateless, branches, guard = self._given
         return LogLinearModel(
-            self.table,
+            table or self.table,
             self.lm,
             [*own_ngrams, *ngrams],
             sources=[*own_sources, *sources],

@@ -9,8 +9,10 @@ from preorder.corpus.spacing import without_joiner
 from preorder.corpus.tokenizers.base import Tokenized, Tokenizer, split_at_spaces
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
+from preorder.decode.inputs import Inputs
 from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
+from preorder.decode.sources.indexed import extracted_for
 from preorder.messages.atoms import pair_ends
 from preorder.model.decoder_input import DecoderInput
 from preorder.tune.bleu import BleuScorer
@@ -37,7 +39,8 @@ class DevSet:
             raise PreorderError("the dev set has no line to tune on: give it a sentence a line")
         rows = np.array([rows_by_line[line][0] for line in whole])
         self._words, self._graphs = source.batch.words.take(rows), source.graphs.take(rows)
-        self._model = model
+        inputs = Inputs(self._words, self._graphs)
+        self._model = model.extended([], table=extracted_for(model.table, inputs))
 
         settings = processor.settings
         split = (

@@ -1,12 +1,13 @@
 """An indexed corpus as a source of options."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from preorder.core.compiled import hot, kernel
 from preorder.core.integers import wide
+from preorder.core.parallel import chunks
 from preorder.core.ragged import Ragged
 from preorder.core.text import Vocabulary
 from preorder.decode.features import Feature
@@ -18,6 +19,7 @@ from preorder.phrases.cells import Corpus
 from preorder.phrases.faithfulness import Faithfulness
 from preorder.phrases.index import PhraseIndex
 from preorder.phrases.spelling import Phrases, spell
+from preorder.phrases.stored import Stored, phrase_keys
 from preorder.phrases.suffixes import PHRASE, extend
 
 # Of a walk: arcs to try after a phrase, and where that occurs.
@@ -26,6 +28,7 @@ _STEP = record(arc="i8", stop="i8", first_place="i8", stop_place="i8")
 # A key has a phrase's first place in its low bits, where the decoder's cache looks, then its length
 # and its number of places. A phrase with more than fit there is stored, and needs no number.
 _LENGTH_SHIFT, _COUNT_SHIFT, _MOST_PLACES = 31, 35, 1 << 20
+_PHRASES_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,19 @@ def source_of(phrases: Phrases, guard: Faithfulness | None = None) -> OptionSour
     if isinstance(phrases, PhraseIndex):
         return IndexSource(phrases)
     return TableSource(phrases, guard=guard)
+
+
+def extracted_for(table: Phrases, inputs: Inputs) -> Phrases:
+    """The same phrases, with those of some sentences stored, for decoding them again and again."""
+    if not isinstance(table, PhraseIndex):
+        return table
+    keys = IndexSource(table).match(inputs, np.zeros(0, np.bool_)).keys
+    phrases = _phrases(np.unique(np.asarray(keys)))
+    phrases = phrases[np.argsort(phrase_keys(phrases))]
+    parts = (phrases[rows] for rows in chunks(len(phrases), _PHRASES_AT_ONCE))
+    return replace(
+        table, stored=Stored.join(((phrase_keys(x), table.options(x)) for x in parts), None)
+    )
 
 
 def places_of(keys: np.ndarray) -> np.ndarray:
