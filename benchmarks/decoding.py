@@ -26,9 +26,32 @@ from preorder.decode.settings import SearchSettings
 from preorder.evaluate.languages import main_metric
 from preorder.evaluate.metrics import Scorer, score
 
-COMPARED = [Search.cube(400), Search.cube(1000), Search.stack(50)]
-SEARCHES = {3: COMPARED, 10: [Search.cube(100), Search.cube(200), *COMPARED]}
-STACK_SIZES = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 85, 100, 150, 200, 300, 500, 1000)
+LIMITS = (3, 10)
+SEARCHES = [*map(Search.cube, (100, 200, 400, 1000)), Search.stack(50)]
+STACK_SIZES = (
+    3,
+    4,
+    5,
+    6,
+    8,
+    10,
+    12,
+    15,
+    18,
+    21,
+    25,
+    30,
+    35,
+    40,
+    50,
+    60,
+    70,
+    85,
+    100,
+    150,
+    200,
+    500,
+)
 NEAR_ITS_BEST = 0.3  # BLEU
 
 
@@ -41,9 +64,9 @@ def main(
     inputs = moses.write_input(lines)
     words = sum(len(line.split()) for line in inputs)
     theirs, ours, costs = {}, {}, {}
-    for limit, searches in SEARCHES.items():
+    for limit in LIMITS:
         moses.configure(moses.tuned_weights(limit), limit)
-        theirs[limit], costs[limit] = zip(*map(moses.translate, searches), strict=True)
+        theirs[limit], costs[limit] = zip(*map(moses.translate, SEARCHES), strict=True)
         goal = max(result.scores.mean() for result in theirs[limit])
         ours[limit] = list(rising_stacks(moses, limit, inputs, goal))
 
@@ -52,8 +75,8 @@ def main(
         "limit | Moses2 | score | words/s | our stack | score | words/s | ratio | agree",
         (
             (limit, *compare(words, result, ours[limit]))
-            for limit in SEARCHES
-            for result in theirs[limit][-len(COMPARED) :]
+            for limit in LIMITS
+            for result in theirs[limit]
         ),
     )
     plot(theirs, ours, scratch / "decoding.png")
@@ -63,7 +86,7 @@ def main(
     )
     print_table(
         "decoder | CPU s | wall s | peak MB | MB on disk | seconds to a first line",
-        footprints(moses, source, costs[10][SEARCHES[10].index(COMPARED[0])]),
+        footprints(moses, source, costs[10][SEARCHES.index(Search.cube(400))]),
     )
 
 
@@ -120,7 +143,7 @@ def end_to_end(
 
     for one, its_bleu in zip(theirs, scores, strict=True):
         yield row(f"Moses2, {one.search}", its_bleu, one.seconds)
-    for size in (5, 10, 20, 50):
+    for size in (2, 5, 10, 20, 50):
         translator = Translator.load(model, stack_size=size, memory=False, threads=1)
         translator.translate(["Load the compiled code."])
         start = time.process_time()

@@ -18,7 +18,7 @@ def explain(
     no_memory: bool = False,
     pretokenized: bool = False,
 ) -> None:
-    """Show a sentence's tree or bracketing, its swaps, new order, phrases and feature scores.
+    """Show how a line is translated: its tree, swaps, new order, phrases and feature scores.
 
     ```
     preorder explain results/en-ja/neural/model 'Delete the volume.' --picture links.svg
@@ -29,7 +29,7 @@ def explain(
     model
         A model folder.
     sentence
-        One sentence.
+        The line to explain.
     picture
         Also draw the links before and after preordering, in this SVG file.
     no_memory

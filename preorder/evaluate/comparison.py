@@ -9,6 +9,12 @@ from preorder.evaluate.grid import Cell, reference_cell
 from preorder.evaluate.tables import CELL
 
 SIGNIFICANCE_LEVEL = 0.05
+# BLEU: twice the deviation of a difference between two runs, on the least steady of our corpora.
+TUNING_LUCK = 0.7
+ONE_RUN = (
+    f"With one tuning run, tuning alone can move a gain by up to {TUNING_LUCK} BLEU: "
+    "`tuning: {runs: 3}` shows how far it does here."
+)
 
 
 def compare(scores: pd.DataFrame, speed: pd.DataFrame) -> pd.DataFrame:
@@ -57,4 +63,6 @@ def comparison_lines(comparison: pd.DataFrame) -> Iterator[str]:
         yield tabulate(rows, headers, disable_numparse=True, colalign=alignment)
         yield ""
     if comparison["significant"].any():
-        yield f"* differs from the reference at p < {SIGNIFICANCE_LEVEL} (paired bootstrap)"
+        yield f"* differs from `baseline` at p < {SIGNIFICANCE_LEVEL} (paired bootstrap)"
+        if (comparison["runs"] == 1)[comparison["significant"]].any():
+            yield ONE_RUN

@@ -1,1 +1,1 @@
-"""Showing how one sentence is reordered and translated."""
+"""Showing how a text is reordered and translated."""

@@ -1,31 +1,40 @@
 """An explanation in the terminal."""
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Table as Grid
 from rich.tree import Tree
 
 from preorder.core.trees import ROOT
-from preorder.explain.explanation import Explanation
+from preorder.explain.explanation import Explanation, Table, tables
+from preorder.explain.sentences import Course
 
 
 def print_explanation(explanation: Explanation) -> None:
     console = Console(markup=False, emoji=False, highlight=False)  # the sentence stays text
-    if explanation.tree:
-        console.print(_grow(Tree("Tree"), explanation, ROOT), "")
-    if explanation.bracketing:
-        console.print(f"Bracketing:  {explanation.bracketing}")
-    console.print(f"New order:   {explanation.reordered}")
-    console.print(f"Translation: {explanation.translation.text}")
-    for title, columns, rows in explanation.tables():
-        table = Table(*columns, title=title, title_justify="left")
-        for row in rows:
-            table.add_row(*row)
-        console.print("", table)
+    console.print(f"Translation: {explanation.translation.text}", soft_wrap=True)
+    console.print(f"Origin:      {explanation.trust}")
+    for course in explanation.sentences:
+        console.print(f"\nSentence:    {course.typed}", soft_wrap=True)
+        console.print(f"New order:   {course.words(course.order)}", soft_wrap=True)
+        if course.tree:
+            console.print("", _grow(Tree("Tree"), course, ROOT))
+        for table in tables(course):
+            _print_table(console, table)
+    if explanation.sentences:
+        _print_table(console, explanation.scores())
+    else:
+        console.print(explanation.remark)
 
 
-def _grow(branch: Tree, explanation: Explanation, parent: int) -> Tree:
-    for position, (head, tag, label) in enumerate(explanation.tree):
+def _print_table(console: Console, table: Table) -> None:
+    grid = Grid(*table.columns)
+    for row in table.rows:
+        grid.add_row(*row)
+    console.print(f"\n{table.title}. {table.key}", grid)
+
+
+def _grow(branch: Tree, course: Course, parent: int) -> Tree:
+    for position, (head, tag, label) in enumerate(course.tree):
         if head == parent:
-            word = explanation.translation.source[position]
-            _grow(branch.add(f"{word}  {tag} {label}"), explanation, position)
+            _grow(branch.add(f"{course.source[position]}  {tag} {label}"), course, position)
     return branch

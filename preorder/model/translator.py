@@ -130,6 +130,11 @@ class Translator:
         found = self._found(list(checked_lines(lines)), count, COMPARED, False, pretokenized)
         return [own[:count] for own in found]
 
+    def traced(self, text: str | Message, pretokenized: bool) -> tuple[list[Output], DecoderInput]:
+        """Enough of a text's translations to rate the first, and what the decoder got for that."""
+        (outputs,) = self._found([text], 1, COMPARED, True, pretokenized)
+        return outputs, self._input([outputs[0].sentence], pretokenized)
+
     def translate_messages(self, messages: Iterable[Message]) -> list[str]:
         """Translate texts of any number of sentences, keeping their layout."""
         return [

@@ -13,7 +13,7 @@ import pandas as pd
 
 from preorder.core.files import read_lines
 from preorder.evaluate import tables
-from preorder.evaluate.comparison import SIGNIFICANCE_LEVEL, number
+from preorder.evaluate.comparison import ONE_RUN, SIGNIFICANCE_LEVEL, TUNING_LUCK, number
 from preorder.evaluate.grid import Cell
 from preorder.evaluate.labels import Labelled, Trial
 from preorder.report import advice, charts, costs
@@ -50,16 +50,19 @@ def render(findings: Findings) -> str:
     )
     stages, outputs = costs.stage_costs(findings.logs), first_runs(findings.trials)
 
+    unknown = {cell: each.details.get("unknown_share") for cell, each in outputs.items()}
+
     def pair(name: str) -> dict[str, Any]:
-        rows = advice.with_advice(_of(name, comparison))
         own_tunings = [each for each in tunings if each["pair"] == name]
+        rows = advice.with_advice(_of(name, comparison), own_tunings)
+        rows["unknown"] = [unknown.get(Cell.of(row)) for row in rows.to_dict("records")]
         return {
             "name": name,
             "advised": rows[rows["is_advised"]].to_dict("records"),
             "tests": [_test(x, findings.scores, palette) for _, x in rows.groupby("test")],
             "tunings": own_tunings,
             "tuning_chart": own_tunings and charts.tuning_curves(own_tunings, palette),
-            "weights": pd.DataFrame(_weights(each["weights"]) for each in own_tunings).T,
+            "weights": _weight_tables(own_tunings),
             "stages": _of(name, stages).to_dict("records"),
             "cleaning": [_cleaning(file.path) for file in _under(name, findings.cleaning)],
             "rules": list(map(_rules, _under(name, findings.rules))),
@@ -96,6 +99,16 @@ def _test(rows: pd.DataFrame, scores: pd.DataFrame, palette: Palette) -> dict[st
         "signatures": dict(zip(own["metric"], own["signature"], strict=True)),
         "chart": len(timed) and charts.quality_against_speed(timed, palette),
     }
+
+
+def _weight_tables(tunings: list[dict[str, Any]]) -> dict[str, pd.DataFrame]:
+    """For each system, a column for each run. A weight that is always 0 is switched off."""
+    columns: dict[str, dict[str, dict[str, float]]] = defaultdict(dict)
+    for each in tunings:
+        title = f"limit {each['distortion']}, run {each['run']}"
+        columns[each["system"]][title] = _weights(each["weights"])
+    found = {system: pd.DataFrame(own) for system, own in columns.items()}
+    return {system: table[table.any(axis="columns")] for system, table in found.items()}
 
 
 def _weights(features: dict[str, list[float]]) -> dict[str, float]:
@@ -137,6 +150,8 @@ def _environment() -> jinja2.Environment:
         "direction": advice.direction,
         "tolerance": advice.TOLERANCE,
         "level": SIGNIFICANCE_LEVEL,
+        "luck": TUNING_LUCK,
+        "one_run": ONE_RUN,
         "steps": tables.STEPS,
     }
     return environment

@@ -10,15 +10,15 @@ import pandas as pd
 
 from preorder.evaluate.grid import Cell
 from preorder.evaluate.labels import Labelled, Trial
-from preorder.evaluate.stored import load_set, load_translation
+from preorder.evaluate.stored import Translation, load_set, load_translation
 
-Outputs = dict[Cell, list[str]]
+Outputs = dict[Cell, Translation]
 
 
 def first_runs(trials: Sequence[Trial]) -> Outputs:
-    """The first tuning run's lines, for each cell."""
+    """The first tuning run's translation, for each cell."""
     firsts = {trial.cell: trial for trial in sorted(trials, key=lambda trial: -trial.run)}
-    return {cell: load_translation(trial.translation).lines for cell, trial in firsts.items()}
+    return {cell: load_translation(trial.translation) for cell, trial in firsts.items()}
 
 
 def packed_sentences(comparison: pd.DataFrame, sets: Sequence[Labelled], outputs: Outputs) -> str:
@@ -37,7 +37,7 @@ def packed_sentences(comparison: pd.DataFrame, sets: Sequence[Labelled], outputs
 def _test(folder: Labelled, systems: list[dict[str, Any]], outputs: Outputs) -> dict[str, Any]:
     """A sentence's translations are kept together: gzip only finds repeats that are close by."""
     sources, references = load_set(folder.path)
-    translations = zip(*(outputs[Cell.of(row)] for row in systems), strict=True)
+    translations = zip(*(outputs[Cell.of(row)].lines for row in systems), strict=True)
     places = range(len(systems))
     left = max(places, key=lambda place: systems[place]["is_reference"])
     right = max(

@@ -9,18 +9,22 @@ from urllib.parse import quote
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException as AnyHttpError
 from starlette.requests import ClientDisconnect
 
 from preorder.core.errors import PreorderError
 from preorder.explain.explanation import explain
 from preorder.explain.markup import as_html
+from preorder.messages.message import Message
 from preorder.model.translator import Translator
 from preorder.serve.access import Gate
 from preorder.serve.detection import detect
 from preorder.serve.downloads import KEPT_SECONDS, Downloads
 from preorder.serve.requests import (
     MAX_CHARACTERS,
+    MAX_FILE_BYTES,
+    MAX_TEXTS,
     Query,
     Texts,
     Upload,
@@ -31,6 +35,8 @@ from preorder.serve.requests import (
 from preorder.serve.service import FILE_SUFFIXES, Service, StopIfGone, named
 
 _TYPING_PAUSE_MILLISECONDS = 500  # after which a front end translates what has been typed
+_PAGE = Path(__file__).with_name("page")
+_POLICY = "default-src 'self'; img-src data:"  # so no text can become a script
 
 
 async def _watch_client(request: Request) -> StopIfGone:
@@ -71,9 +77,11 @@ def create_app(
     def give_up(*_: object) -> JSONResponse:
         return JSONResponse({"error": "the request broke off"}, 400)
 
+    app.mount("/page", StaticFiles(directory=_PAGE))
+
     @app.get("/")
     def page() -> FileResponse:
-        return FileResponse(Path(__file__).with_name("page.html"))
+        return FileResponse(_PAGE / "index.html", headers={"Content-Security-Policy": _POLICY})
 
     @app.api_route("/health", methods=["GET", "HEAD"])
     async def health() -> dict[str, str]:  # needs no thread, so it answers while all are busy
@@ -88,6 +96,8 @@ def create_app(
         first = service.pairs[0]
         return {
             "charLimit": MAX_CHARACTERS,
+            "textLimit": MAX_TEXTS,
+            "fileLimit": MAX_FILE_BYTES,
             "frontendTimeout": _TYPING_PAUSE_MILLISECONDS,
             **dict.fromkeys(("apiKeys", "keyRequired", "suggestions"), False),
             "filesTranslation": True,
@@ -132,6 +142,6 @@ def create_app(
     @app.post("/explain")
     def explanation(query: ReadQuery) -> HTMLResponse:
         translator = service.model(query, query.texts)
-        return HTMLResponse(as_html(explain(translator, " ".join(query.texts))))
+        return HTMLResponse(as_html(explain(translator, Message("\n".join(query.texts)))))
 
     return app

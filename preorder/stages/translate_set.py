@@ -9,14 +9,17 @@ from preorder.core import storage
 from preorder.core.files import write_lines
 from preorder.core.parallel import usable_threads
 from preorder.core.stopwatch import Stopwatch
+from preorder.core.text import UNKNOWN, Text
 from preorder.corpus.processor import TextProcessor
 from preorder.decode.decoder import Decoder
 from preorder.decode.settings import SearchSettings
+from preorder.messages.masks import is_mask
 from preorder.model.decoder_input import DecoderInput
 from preorder.model.parts import ScoringParts
 from preorder.model.reorderer import Reorderer
 from preorder.model.scoring import load_log_linear
 from preorder.model.translator import Translator
+from preorder.phrases.spelling import Phrases
 from preorder.reorder.graphs.patterns import Patterns
 
 
@@ -71,6 +74,7 @@ def run(
         "distortion": search.distortion_limit,
         "stack": search.stack_size,
         "source_words": len(batch.words.sentences.values),
+        "unknown_share": _unknown_share(batch.words, translator.decoder.model.table),
         "hypotheses": sum(draft.expanded for draft in drafts),
         "seconds": source.seconds | stopwatch.seconds,
     }
@@ -80,3 +84,12 @@ def run(
             taken = np.array([detour for draft in drafts for detour in draft.detours], np.int64)
             uses = Patterns.load(patterns).uses(inputs.arcs.values["detour"], taken)
             write_lines(folder / "patterns.tsv", uses)
+
+
+def _unknown_share(text: Text, table: Phrases) -> float:
+    """Of the words with a letter, those that the training corpus lacks."""
+    words = text.vocabulary.words
+    counts = text.word_counts() * [any(map(str.isalpha, x)) and not is_mask(x) for x in words]
+    return float(
+        counts[table.source_vocabulary.encode(words) == UNKNOWN].sum() / max(counts.sum(), 1)
+    )

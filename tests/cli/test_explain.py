@@ -2,13 +2,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from preorder import PreorderError, Translator
-from preorder.explain.explanation import _bracket, explain
+from preorder import Message, PreorderError, Translator
+from preorder.explain.explanation import explain
+from preorder.explain.sentences import inverted_brackets
 from tests.commands import preorder
 
 
 def test_swaps_account_for_the_new_order(model):
-    explanation = explain(Translator.load(model), "The old dog sees the cat.")
+    (explanation,) = explain(
+        Translator.load(model, memory=False), "The old dog sees the cat."
+    ).sentences
     words = explanation.words
     swaps = {(words(left), words(right)): chance for left, right, chance in explanation.swaps}
     assert swaps["sees", "the cat"] > 0.9
@@ -18,8 +21,7 @@ def test_swaps_account_for_the_new_order(model):
 
 
 def test_a_bracketing_is_recovered_from_its_order():
-    text, inverted = _bracket([0, 3, 2, 1], list("abcd"))
-    assert text == "a ⟨b │ ⟨c │ d⟩⟩"
+    inverted = inverted_brackets([0, 3, 2, 1])
     assert inverted == [(range(2, 3), range(3, 4)), (range(1, 2), range(2, 4))]
 
 
@@ -33,7 +35,17 @@ def test_the_sentence_stays_text_in_the_terminal_and_the_picture(model, tmp_path
     assert set(sentence.split()) <= set(texts)
 
 
-@pytest.mark.parametrize("line", ["", "word " * 101], ids=["empty", "long"])
-def test_only_one_sentence_is_explained(model, line):
-    with pytest.raises(PreorderError, match="1 to 100 tokens"):
+@pytest.mark.parametrize("line", ["", "word " * 1001], ids=["empty", "long"])
+def test_the_size_of_what_is_explained_is_limited(model, line):
+    with pytest.raises(PreorderError, match="1 to 1,000 words"):
         explain(Translator.load(model), line)
+
+
+def test_a_text_of_several_pieces_is_explained_with_its_forced_terms(model):
+    translator = Translator.load(model, glossary={"old dog": "Rex"})
+    text = Message("The old dog sees <b>the cat</b>.<br>The cat sees the cat")
+    explanation = explain(translator, text)
+    assert [explanation.translation.text] == translator.translate_messages([text])
+    first, second = explanation.sentences
+    assert (first.typed, second.typed) == tuple(text.text.split("<br>"))
+    assert ("old dog", "Rex") in [(first.source[a], first.target[b]) for a, b in first.links]

@@ -46,6 +46,7 @@ def make_translation(root, lines, decoding=3.0):
     path = root / "translations" / str(len(list(root.glob("translations/*"))))
     seconds = {"tokenizing": 0.25, "parsing": 0.5, "preordering": 0.25, "decoding": decoding}
     details = {"source_words": 1000, "hypotheses": 5000, "seconds": seconds} if decoding else {}
+    details |= {"unknown_share": 0.031} if decoding else {}
     with storage.new_folder(path, "translation", details) as folder:
         write_lines(folder / "translation.txt", lines)
     return path

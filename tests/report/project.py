@@ -17,6 +17,10 @@ SETUPS = {  # system, distortion, stack: rate of errors, decoding seconds
     ("neural", 3, 1000): (0.05, 19),
     ("neural", 3, 50): (0.05, 1),
 }
+WEIGHTS = {
+    "baseline": {"lm": [0.5], "table": [0.1, -0.2], "guessed": [0.0]},
+    "neural": {"lm": [0.5], "path": [0.3]},
+}
 
 
 def output_of(setup, run=1):
@@ -45,10 +49,11 @@ def make_project(root):
                 lists["trials"].append(experiment.make_trial(translation, test, **cell, **labels))
                 if stack == 50:
                     trials = [
-                        {"bleu": x * run, "weights": {"lm": [0.5], "table": [0.1, -0.2]}}
-                        for x in (8, 14, 13)
+                        {"bleu": x * run, "weights": WEIGHTS[system]}
+                        for x in (8, 14 + (system == "neural"), 13)
                     ]
                     tuning = labels | trials[1] | {"metric": "bleu", "trials": trials}
+                    tuning["stopped"] = ("converged", "reached the limit of iterations")[run - 1]
                     add("tunings", pair, system, [json.dumps(tuning)])
         add("cleaning", pair, "", ["outcome\tpairs", "read\t2000", "too long\t500", "kept\t1500"])
         add("rules", pair, "rules", [HOSTILE])

@@ -6,7 +6,7 @@ from sacrebleu import sentence_chrf
 
 from tests.report.project import HOSTILE, ODD_PAIR, REFERENCES, output_of
 
-LEFT, RIGHT = ("baseline", 10, 1000), ("neural", 3, 50)
+LEFT, RIGHT = ("baseline", 10, 1000), ("neural", 3, 1000)
 
 
 @pytest.fixture
@@ -31,12 +31,33 @@ def sentences(page):
     return browser
 
 
-def test_it_leads_with_the_fastest_of_the_best_systems(page):
+def test_it_leads_with_the_best_system_on_the_dev_set(page):
     advice = page.locator("main > :first-child")
-    expect(advice).to_contain_text("use neural at distortion limit 3 and stack size 50")
-    expect(advice).to_contain_text("50.0× the reference’s speed")
+    expect(advice).to_contain_text("use neural at distortion limit 3 and stack size 1000")
+    expect(advice).to_contain_text("5.0× the speed of baseline")
+    expect(advice).to_contain_text("over baseline")
     expect(advice).to_contain_text("25% of crossing links left")
     expect(page.locator("svg")).to_have_count(5)
+
+
+def test_it_tells_how_tuning_ended_what_was_unknown_and_each_systems_own_weights(page):
+    pair = page.locator("section").first
+    endings = ["not converged: reached the limit of iterations", "converged"]
+    expect(pair.locator(".endings td:last-child")).to_have_text(endings * 2)
+    expect(pair).to_contain_text("3.1% of this set’s source words are not in the training corpus")
+    expect(pair.locator(".weights td.text")).to_have_text(
+        ["lm", "table 1", "table 2", "lm", "path"]
+    )
+
+
+def test_search_hits_are_marked(page, sentences):
+    hits = "[...CSS.highlights.get('hit')].map(String)"
+    sentences.get_by_label("Search").fill("ｓource 3")
+    assert page.evaluate(hits) == ["Source 3"] * 5
+    sentences.get_by_label("Search").fill("京都 😀")
+    assert page.evaluate(hits) == ["京都 😀"] * 3
+    sentences.get_by_label("Search").fill("")
+    assert page.evaluate(hits) == []
 
 
 def test_hostile_text_stays_text(page, sentences):
@@ -59,9 +80,11 @@ def test_sentences_are_sorted_by_the_difference_in_sacrebleus_chrf(sentences):
         expected = [
             sentence_chrf(output_of(x)[line], [REFERENCES[line]]).score for x in (LEFT, RIGHT)
         ]
-        assert [float(x.split()[-1]) for x in labels[2:]] == pytest.approx(expected, abs=0.051)
+        assert [float(x.split()[-1]) for x in labels[4:]] == pytest.approx(expected, abs=0.051)
         weight = len(REFERENCES[line]) ** 0.5
-        differences.append(round(abs(expected[0] - expected[1]) * weight, 6))
+        lead = abs(expected[0] - expected[1]) * weight
+        assert float(labels[3].split()[0].replace("none", "0")) == pytest.approx(lead, abs=0.51)
+        differences.append(round(lead, 6))
     assert len(differences) == len(REFERENCES)
     assert differences == sorted(differences, reverse=True)
 

@@ -3,6 +3,7 @@ import re
 import pandas as pd
 import pytest
 
+from preorder.core.files import write_json
 from preorder.evaluate.labels import Labelled
 from preorder.evaluate.tables import read_table
 from preorder.report.advice import with_advice
@@ -16,15 +17,14 @@ def markdown_rows(path):
     return [[cell.strip() for cell in line[2:-2].split(" | ")] for line in lines[2:]]
 
 
-@pytest.mark.parametrize(
-    ("metric", "advised"), [("bleu", "nearly best and fast"), ("ter", "lowest and fastest")]
-)
-def test_speed_decides_only_among_the_best(metric, advised):
-    table = pd.DataFrame(
-        [("best", 30.0, 10), ("nearly best and fast", 29.9, 50), ("lowest and fastest", 29.0, 99)],
-        columns=["system", "mean", "words_per_second"],
-    ).assign(metric=metric, distortion=3, stack=50)
-    assert with_advice(table).query("is_advised")["system"].tolist() == [advised]
+def test_the_dev_set_chooses_and_speed_decides_only_among_its_best():
+    setups = [("best", 30.0, 10), ("nearly best and fast", 29.9, 50), ("lucky on test", 29.0, 99)]
+    table = pd.DataFrame(setups, columns=["system", "bleu", "words_per_second"]).assign(
+        distortion=3
+    )
+    rows = table.drop(columns="bleu").assign(mean=[30, 20, 40], stack=50)
+    advised = with_advice(rows, table.to_dict("records")).query("is_advised")
+    assert advised["system"].tolist() == ["nearly best and fast"]
 
 
 def test_costs_add_up_by_pair_and_stage(project):
@@ -90,7 +90,11 @@ def test_any_few_systems_make_a_page(tmp_path, systems, expected):
         for t, cell in systems
     ]
     (tmp_path / "cleaning.tsv").write_text("outcome\tpairs\nread\t9\n")
+    trial = {"bleu": 9, "weights": {"lm": [1.0]}}
+    tuning = trial | {"distortion": 10, "run": 1, "metric": "bleu", "stopped": "converged"}
+    write_json(tmp_path / "tuning.json", tuning | {"trials": [trial]})
     report.run(
+        tunings=[Labelled(pair="en-es", name="neural", path=tmp_path / "tuning.json")],
         scores=experiment.summarized(tmp_path / "results", trials) / "scores.tsv",
         trials=trials,
         sets=[Labelled(pair="en-es", name="test", path=test)],

@@ -1,38 +1,22 @@
-import socket
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import httpx
-import psutil
 import pytest
 from libretranslatepy import LibreTranslateAPI
-from playwright.sync_api import expect
 
 from tests.commands import preorder
+from tests.serve.serving import serving
 
 SENTENCE, TRANSLATION = "The old dog sees the cat.", "Dloo godo ga taco wo seeso."
 PAIR = {"source": "en", "target": "xx"}
 ALLOWED = "https://app.example"
 
 
-class Server(NamedTuple):
-    url: str
-    process: psutil.Process
-
-
 @pytest.fixture(scope="module")
 def server(model):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "preorder", "serve", model, "--port", str(port)]
-    command += ["--allow-origin", ALLOWED]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert any("running on" in line for line in process.stderr)
-        yield Server(f"http://127.0.0.1:{port}/", psutil.Process(process.pid))
-        process.terminate()
+    with serving(model, "--allow-origin", ALLOWED) as server:
+        yield server
 
 
 @pytest.fixture
@@ -99,19 +83,6 @@ def test_a_chunked_body_is_read(client):
 def test_only_the_allowed_origin_may_post(client, origin, status):
     response = client.post("translate", data={"q": SENTENCE, **PAIR}, headers={"Origin": origin})
     assert response.status_code == status
-
-
-def test_the_page_translates_and_explains_with_text_as_text(server, chromium):
-    page = chromium.new_page()
-    page.goto(server.url)
-    expect(page.get_by_label("Languages")).to_have_value("en → xx")
-    page.get_by_label("Sentence").fill("The dog sees the cat <img src=x onerror=hacked=1>")
-    page.get_by_role("button").click()
-    expect(page.locator("output")).to_contain_text("<img src=x onerror=hacked=1>")
-    expect(page.locator("svg")).to_contain_text("godo")
-    expect(page.get_by_role("heading", name="Phrases")).to_be_visible()
-    expect(page.locator("img")).to_have_count(0)
-    assert page.evaluate("typeof hacked") == "undefined"
 
 
 @pytest.mark.slow

@@ -139,7 +139,7 @@ def test_terms_and_learnt_words_come_before_guesses():
 
 def test_explanations_confidence_and_tuning_see_the_guesses():
     own, text = translator(), f"go {BARE}ek {BARE}{OTHER} {NAMES[-1]}"
-    assert explain(own, text).guesses == [
+    assert explain(own, text).sentences[0].guesses == [
         (f"{BARE}ek", "stem", BARE),
         (BARE + OTHER, "compound", f"{BARE} + {OTHER}"),
         (NAMES[-1], "spelling", ""),

@@ -60,8 +60,8 @@ def test_a_moved_model_translates_as_the_workflow_did(project, system, tmp_path)
 def test_an_explanation_shows_the_path_that_was_taken(project):
     translator = Translator.load(project / "results/en-xx/ngram-graph-pos/model")
     lines = (project / "data/test.en").read_text().splitlines()
-    explained = [explain(translator, line) for line in lines[:10]]
-    assert all(sorted(one.order) == list(range(len(one.translation.source))) for one in explained)
+    explained = [one for line in lines[:10] for one in explain(translator, line).sentences]
+    assert all(sorted(one.order) == list(range(len(one.source))) for one in explained)
     assert any(one.order != sorted(one.order) for one in explained)
 
 

@@ -9,6 +9,9 @@ const SORT_KEYS = {
   number: (row) => row.number,
 };
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+const graphemes = new Intl.Segmenter();
+const hits = new Highlight();
+CSS.highlights.set("hit", hits);
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
@@ -83,12 +86,14 @@ function scoredRows(test, sides) {
 }
 
 function searchable(text) {
-  return text.normalize("NFKC").toLowerCase();
+  return text.normalize("NFKC").toLowerCase().replaceAll("ς", "σ");
 }
 
 function rowElement(template, row, names) {
   const item = template.content.cloneNode(true);
   item.querySelector(".number").textContent = `line ${row.number}`;
+  const lead = `${Math.abs(row.rightsLead).toFixed(0)} for the ${row.rightsLead > 0 ? "right" : "left"}`;
+  item.querySelector(".lead").textContent = row.rightsLead ? lead : "none";
   item.querySelector(".source").textContent = row.source;
   item.querySelector(".references").textContent = row.references.join("\n");
   item.querySelectorAll(".outputs p").forEach(({ children: [label, text] }, side) => {
@@ -97,6 +102,27 @@ function rowElement(template, row, names) {
     text.append(...marked(row.lines[side], row.references));
   });
   return item;
+}
+
+// A hit may run across marks, so it is a highlighted range and no element.
+function hitRanges(element, wanted) {
+  const characters = [];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    for (const { segment, index } of graphemes.segment(walker.currentNode.data)) {
+      const place = { node: walker.currentNode, start: index, end: index + segment.length };
+      characters.push(...searchable(segment).split("").map((unit) => ({ ...place, unit })));
+    }
+  }
+  const text = characters.map(({ unit }) => unit).join("");
+  const ranges = [];
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
+    const [first, last, range] = [characters[at], characters[at + wanted.length - 1], new Range()];
+    range.setStart(first.node, first.start);
+    range.setEnd(last.node, last.end);
+    ranges.push(range);
+  }
+  return ranges;
 }
 
 function setOptions(select, names, chosen) {
@@ -110,7 +136,7 @@ async function start(browser) {
     (tag) => browser.querySelector(tag),
   );
   const { test, left, right, order, search } = form.elements;
-  let rows, found;
+  let rows, found, ranges = [];
 
   function chooseTest() {
     const chosen = tests[test.selectedIndex];
@@ -137,6 +163,10 @@ async function start(browser) {
     const names = [left, right].map((select) => select.selectedOptions[0].text);
     const next = found.slice(list.children.length, list.children.length + count);
     list.append(...next.map((row) => rowElement(template, row, names)));
+    const wanted = searchable(search.value);
+    ranges.forEach((range) => hits.delete(range));
+    ranges = wanted ? [...list.querySelectorAll("span")].flatMap((text) => hitRanges(text, wanted)) : [];
+    ranges.forEach((range) => hits.add(range));
     more.hidden = list.children.length === found.length;
   }
 
