@@ -11,6 +11,7 @@ from preorder.core.integers import wide
 from preorder.core.links import SOURCE
 from preorder.core.prefetch import prefetch
 from preorder.core.ragged import Ragged
+from preorder.phrases.borrowed import takes_negation
 from preorder.phrases.cells import (
     Corpus,
     Sentence,
@@ -221,6 +222,8 @@ def _extract(index: Indexed, sampled: np.record, length: int, work: _Work, found
             if grown < 0 or its_masks != masks:
                 continue
             if not (is_all_supported or is_supported(sheet, sentence, box)):
+                continue
+            if takes_negation(index.rules, corpus, sentence, box):
                 continue
             if backward < 0:
                 backward = backward_orientation(sheet, sentence, box, index.reordering)

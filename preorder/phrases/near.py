@@ -8,6 +8,7 @@ from preorder.core.compiled import hot, inline, subroutine
 from preorder.core.integers import wide
 from preorder.core.links import SOURCE, TARGET
 from preorder.core.ragged import Ragged
+from preorder.phrases.borrowed import takes_negation
 from preorder.phrases.cells import (
     Corpus,
     Sentence,
@@ -148,7 +149,9 @@ def spell_spans(
 def _is_allowed(index: Indexed, sheet: Sheet, sentence: Sentence, box: Box, masks: int) -> bool:
     start, length = sentence.target_start + box.target_first, box.target_last + 1 - box.target_first
     its_masks = mask_counts(index.corpus, index.extraction.target_masks, start, length)
-    return its_masks == masks and is_supported(sheet, sentence, box)
+    if its_masks != masks or takes_negation(index.rules, index.corpus, sentence, box):
+        return False
+    return is_supported(sheet, sentence, box)
 
 
 @inline

@@ -135,6 +135,19 @@ def test_content_words_and_negations_do_not_vanish():
     assert kept[2] == "Dateiname"
 
 
+def test_no_phrase_takes_a_negation_from_the_rest_of_its_sentence():
+    pairs = [(f"The {x} is not locked", f"{y} gesperrt nicht", "1-0 4-1") for x, y in NOUNS.items()]
+    pairs += [(f"Not the {x}", f"nicht {y}", "0-0 2-1") for x, y in NOUNS.items()] * 2
+    pairs += [("unlocked", "nicht gesperrt", "0-0 0-1")]
+
+    def negating(guard, word):
+        (found,) = system(pairs, "de", guard).nbest([word], 50)
+        return any("nicht" in each.text for each in found)
+
+    assert [negating(guard, "locked") for guard in ("never", "built")] == [True, False]
+    assert negating("built", "unlocked")
+
+
 def test_the_word_that_negates_is_told_from_one_that_only_comes_with_it():
     careless, careful = (
         system(WORDS, "de", guard).nbest(["You cannot"], 50)[0] for guard in ("never", "built")
