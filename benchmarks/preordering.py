@@ -90,7 +90,7 @@ def gold_pairs(work: Path, parser: Path, links: Path) -> tuple[Source, Ragged]:
     lengths = np.array([[len(line.split()) for line in side] for side in sides])
     rows = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_PIECE_LENGTH))
     reorderer = Reorderer.from_parts(work / "corpus/text", parser, None, None, 1)
-    batch = Batch.read(reorderer.processor, [sides[0][row] for row in rows], pretokenized=True)
+    batch = Batch.of_pairs(reorderer.processor, [sides[0][row] for row in rows], pretokenized=True)
     return Source(batch.words, reorderer.parse(batch)), read_pharaoh(links, *lengths).take(rows)
 
 

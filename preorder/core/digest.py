@@ -30,7 +30,6 @@ def reachable(starts: Iterable[str], following: Callable[[str], Iterable[str]]) 
     return reached
 
 
-@cache
 def module_path(module: str) -> Path:
     return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
 

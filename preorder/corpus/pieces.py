@@ -1,5 +1,6 @@
 """Cutting a text into pieces that can be translated one by one."""
 
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,9 @@ from preorder.messages.patterns import Kind, fields_in_order
 _CLAUSE_ENDS = frozenset(",;:、，；：،؛—")
 _UNSPACED_ENDS = frozenset("。！？")
 _MOST_CLOSERS = 4  # brackets, quotes and tags after a sentence's stop
+_LONGEST_ASIDE = 20  # tokens in brackets, whose stops end no sentence
+_BEFORE_NUMBER = re.compile("[A-Za-z][a-z]{0,2}")  # as in `Vol. 2`
+_ABBREVIATION = re.compile("[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}|Co|Inc|aka|approx|ca|cf")
 
 
 class Piece(NamedTuple):
@@ -29,20 +33,19 @@ class Piece(NamedTuple):
 def cut(sentence: Sentence, limit: int) -> list[Piece]:
     """Cover the tokens with pieces of at most `limit`.
 
-    A message, or a longer line, is cut at every sentence end, since a parser expects one sentence.
-    A sentence that is still too long is cut at its last punctuation, or else at the limit. A span
-    that holds a cut is cut at both of its ends too, so those stay where they are.
+    A text is cut at every sentence end, so that no word crosses one. A sentence that is still too
+    long is cut at its last punctuation, or else at the limit. A span that holds a cut is cut at
+    both of its ends too, so those stay where they are.
     """
     count = len(sentence.tokens)
+    ends = [] if sentence.is_whole and count <= limit else _sentence_ends(sentence)
     if count <= limit and not (
-        sentence.atoms or sentence.terms or sentence.layout or sentence.stray
+        ends or sentence.atoms or sentence.terms or sentence.layout or sentence.stray
     ):
         return [Piece(range(count), range(count))] if count else []
     walls = {place for place, atom in sentence.atoms.items() if atom.is_block}
-    cuts = {0, count, *(sentence.layout.breaks if sentence.layout else ())}
+    cuts = {0, count, *ends, *(sentence.layout.breaks if sentence.layout else ())}
     cuts.update(start + 1 for start, stop in sentence.spans.items() if stop == start + 1)
-    if sentence.layout or count > limit:
-        cuts.update(stop for stop in range(1, count) if _ends_sentence(sentence, stop))
     inner = sorted({*cuts, *walls, *(wall + 1 for wall in walls)})
     inner = [0, *(stop for part in pairwise(inner) for stop in _stops(sentence, *part, limit))]
     for start, stop in sentence.spans.items():
@@ -98,17 +101,37 @@ def _fitness(sentence: Sentence, stop: int) -> int:
     return 2 if sentence.words[stop - 1] in _CLAUSE_ENDS or _closes(sentence, stop - 1) else 1
 
 
+def _sentence_ends(sentence: Sentence) -> list[int]:
+    """Where further sentences start. None does inside brackets or a forced term."""
+    words = sentence.words
+    if SENTENCE_ENDS.isdisjoint(words[:-1]):
+        return []
+    held = {at for last, term in sentence.terms.items() for at in range(term.first + 1, last + 1)}
+    opened = None
+    for place, word in enumerate(words):
+        if word == ")" and opened is not None and place - opened <= _LONGEST_ASIDE:
+            held.update(range(opened + 1, place + 1))
+        opened = place if word == "(" else None if word == ")" else opened
+    return [at for at in range(1, len(words)) if at not in held and _ends_sentence(sentence, at)]
+
+
 def _ends_sentence(sentence: Sentence, stop: int) -> bool:
-    last = stop - 1
+    last, tokens = stop - 1, sentence.tokens
     while last and stop - last <= _MOST_CLOSERS and _closes(sentence, last):
         last -= 1
     mark = sentence.words[last]
     if mark not in SENTENCE_ENDS or not _fitness(sentence, stop):
         return False
-    goes_on = (
-        sentence.layout and sentence.tokens[stop][0].islower() and not sentence.tokens[0].islower()
-    )
+    if mark == "." and last == stop - 1 > 0 and _is_abbreviation(tokens[last - 1], tokens[stop]):
+        return False
+    goes_on = tokens[stop][0].islower() and not tokens[0].islower()
     return mark in _UNSPACED_ENDS or not (sentence.glued[stop] or goes_on)
+
+
+def _is_abbreviation(word: str, following: str) -> bool:
+    """The tokenizer keeps the stop on those that it lists. These are others, such as `Mt. Fuji`."""
+    is_reference = following[0].isdigit() and _BEFORE_NUMBER.fullmatch(word)
+    return bool(is_reference or _ABBREVIATION.fullmatch(word))
 
 
 def _closes(sentence: Sentence, position: int) -> bool:

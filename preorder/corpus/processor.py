@@ -56,7 +56,8 @@ class TextProcessor:
         layout = Layout.of(found.tokens, found.spaces) if isinstance(text, Message) else None
         if self.is_verbatim:
             words = list(map(unescape, found.tokens))
-            return Sentence(typed, found.tokens, words, found.glued, {}, {}, found.spaces, layout)
+            read = Sentence(typed, found.tokens, words, found.glued, {}, {}, found.spaces, layout)
+            return read._replace(is_whole=layout is None)
         masked, atoms = found.masked(), found.atoms
         words = self.source_words(masked)
         if message.count is not None and (counted := count_field(atoms.values())):

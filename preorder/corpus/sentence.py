@@ -33,6 +33,7 @@ class Sentence(NamedTuple):
     shouts: bool = False  # whether it is all in capitals
     syntax: str | None = None
     stray: str = ""  # symbols that would be read as syntax if a translated word had them
+    is_whole: bool = False  # whether it stays uncut where it can, as a line does in Moses
 
     def gap(self, position: int) -> str:
         """The white space before a token, as it is to be copied."""

@@ -29,6 +29,12 @@ class Batch:
         return Batch.of(sentences, pretokenized)
 
     @staticmethod
+    def of_pairs(processor: TextProcessor, lines: Iterable[str], pretokenized: bool) -> Batch:
+        """For lines that are linked to their translations, and so are not cut into sentences."""
+        sentences = (processor.read(line, pretokenized) for line in lines)
+        return Batch.of([each._replace(is_whole=True) for each in sentences], pretokenized)
+
+    @staticmethod
     def of(sentences: list[Sentence], pretokenized: bool) -> Batch:
         return Batch(sentences, [cut(each, MAX_PIECE_LENGTH) for each in sentences], pretokenized)
 

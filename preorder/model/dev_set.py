@@ -1,8 +1,11 @@
 """A dev set as tuning sees it: n-best lists with their BLEU statistics."""
 
+from itertools import islice
+
 import numpy as np
 
 from preorder.core.errors import PreorderError
+from preorder.core.ragged import Ragged
 from preorder.core.text import Text, Vocabulary
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.spacing import without_joiner
@@ -14,13 +17,16 @@ from preorder.decode.log_linear import LogLinearModel
 from preorder.decode.settings import SearchSettings
 from preorder.decode.sources.indexed import extracted_for
 from preorder.messages.atoms import pair_ends
+from preorder.model.choices import best_choices
 from preorder.model.decoder_input import DecoderInput
 from preorder.tune.bleu import BleuScorer
 from preorder.tune.pool import Pool
 
+_List = tuple[np.ndarray, Ragged]  # the feature values and the units of some translations
+
 
 class DevSet:
-    """Lines that are empty, or too long to decode in one piece, are left out.
+    """Lines with nothing to translate are left out.
 
     BLEU here is on the models' own tokens and ignores case, which spares writing out every entry.
     """
@@ -33,12 +39,10 @@ class DevSet:
         model: LogLinearModel,
         characters: bool,
     ) -> None:
-        rows_by_line = source.rows_by_line()
-        whole = [line for line, rows in enumerate(rows_by_line) if len(rows) == 1]
-        if not whole:
+        self._rows = {line: rows for line, rows in enumerate(source.rows_by_line()) if rows}
+        if not self._rows:
             raise PreorderError("the dev set has no line to tune on: give it a sentence a line")
-        rows = np.array([rows_by_line[line][0] for line in whole])
-        self._words, self._graphs = source.batch.words.take(rows), source.graphs.take(rows)
+        self._words, self._graphs = source.batch.words, source.graphs
         inputs = Inputs(self._words, self._graphs)
         self._model = model.extended([], table=extracted_for(model.table, inputs))
 
@@ -48,7 +52,7 @@ class DevSet:
             if settings.pretokenized
             else Tokenizer(processor.target_language, settings.split_hyphens)
         )
-        tokenized = [[_scored(split(column[line])) for column in references] for line in whole]
+        tokenized = [[_scored(split(column[line])) for column in references] for line in self._rows]
         copies = (model.respelt(word) or word for word in self._words.vocabulary.words)
         words = Text(self._words.sentences, Vocabulary(map(_unit, copies)))
         self._scorer = BleuScorer(words, tokenized, map(_unit, model.vocabulary.words), characters)
@@ -60,17 +64,34 @@ class DevSet:
         threads: int,
         weights: np.ndarray,
     ) -> Pool:
-        def assess(row: int, derivations: Derivations) -> tuple[np.ndarray, np.ndarray]:
-            return derivations.features, self._scorer.statistics(row, derivations)
+        def spell(row: int, derivations: Derivations) -> _List:
+            return derivations.features, self._scorer.spell(row, derivations)
+
+        def assess(numbered: tuple[int, list[_List]]) -> tuple[np.ndarray, np.ndarray]:
+            features, units = _joined(numbered[1], weights, nbest)
+            return features, self._scorer.statistics(numbered[0], units)
 
         decoder = Decoder(self._model, self._model.features.named(weights), search)
-        lists = decoder.decode(self._words, self._graphs, assess, nbest, threads)
-        features, statistics = zip(*lists, strict=True)
+        pieces = decoder.decode(self._words, self._graphs, spell, nbest, threads)
+        lines = (list(islice(pieces, len(rows))) for rows in self._rows.values())
+        features, statistics = zip(*map(assess, enumerate(lines)), strict=True)
         return Pool(
             np.repeat(np.arange(len(features)), list(map(len, features))),
             np.ascontiguousarray(np.concatenate(features).T, np.float32),
             np.concatenate(statistics),
         )
+
+
+def _joined(pieces: list[_List], weights: np.ndarray, count: int) -> _List:
+    if len(pieces) == 1:
+        return pieces[0]
+    pieces = [each for each in pieces if len(each[0])] or pieces[:1]
+    choices = best_choices([(features * weights).sum(axis=1) for features, _ in pieces], count)
+    features, units = zip(*pieces, strict=True)
+    choices += np.cumsum([0, *map(len, features[:-1])])
+    parts = Ragged.concatenate(units).take(choices.ravel())
+    whole = Ragged(parts.values, parts.offsets[:: len(pieces)].copy())
+    return np.concatenate(features)[choices].sum(axis=1), whole
 
 
 def _scored(reference: Tokenized) -> list[str]:

@@ -1,8 +1,8 @@
 """From the decoder's derivations to the words of a whole text, with its atoms in their places."""
 
-import heapq
-import operator
 from functools import cache
+from itertools import chain
+from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,7 @@ from preorder.corpus.writing import Start
 from preorder.decode.decoder import Decoder
 from preorder.decode.derivations import Derivations
 from preorder.decode.records import NONE
-
-_ROUNDING = 1e-6  # of a sum of scores
+from preorder.model.choices import best_choices
 
 
 class Draft(NamedTuple):
@@ -50,9 +49,6 @@ class Draft(NamedTuple):
                 words += segment.words
         return words, starts
 
-    def then(self, other: Draft) -> Draft:
-        return Draft(*map(operator.add, self, other, strict=True))
-
 
 def line_drafts(
     decoder: Decoder,
@@ -61,28 +57,20 @@ def line_drafts(
     count: int,
     with_phrases: bool,
 ) -> list[Draft]:
-    """The best ways to take one translation of each piece, of which there is at least one."""
+    """The best ways to take one translation of each piece. There is always one."""
     width = decoder.model.features.width
     pieces = [(piece, found if found and len(found.lengths) else None) for piece, found in pieces]
     scores = [decoder.scores(found) if found else np.zeros(1) for _, found in pieces]
-    choices = [
-        _drafts(decoder, found.take(slice(used)), own, sentence, piece, with_phrases)
+    choices = best_choices(scores, count)
+    drafts = [
+        _drafts(decoder, found.take(slice(last + 1)), own, sentence, piece, with_phrases)
         if found
         else [Draft.untranslated(width, piece.extent)]
-        for (piece, found), own, used in zip(pieces, scores, _used(scores, count), strict=True)
+        for (piece, found), own, last in zip(pieces, scores, choices.max(0).tolist(), strict=True)
     ]
-    return _joined(choices or [[Draft.untranslated(width, range(0))]], count)
-
-
-def _used(scores: list[np.ndarray], count: int) -> list[int]:
-    """How many translations of each piece can be among the best of the whole line."""
-    if len(scores) == 1 or count == 1:
-        return [count] * len(scores)
-    losses, best = [own[0] - own for own in scores], np.zeros(1)
-    for own in losses:
-        sums = (loss + best[: count // rank] for rank, loss in enumerate(own, 1))
-        best = np.sort(np.concatenate(list(sums)))[:count]
-    return [int((own <= best[-1] + _ROUNDING).sum()) for own in losses]
+    if len(drafts) < 2:
+        return drafts[0] if drafts else [Draft.untranslated(width, range(0))]
+    return [_joined(list(map(getitem, drafts, rows, strict=True))) for rows in choices.tolist()]
 
 
 def _drafts(
@@ -135,13 +123,7 @@ def _respelt(decoder: Decoder, sentence: Sentence, copy: OutputWord) -> OutputWo
     return OutputWord(decoder.model.respelt(sentence.words[at]), at)
 
 
-def _joined(pieces: list[list[Draft]], count: int) -> list[Draft]:
-    if len(pieces) == 1:
-        return pieces[0]
-    # By halves, so that the words of a very long line are not copied once for each piece.
-    half = len(pieces) // 2
-    firsts, seconds = _joined(pieces[:half], count), _joined(pieces[half:], count)
-    # Choices ranked i and j, from 1, are no better than i * j - 1 others.
-    pairs = ((a, b) for rank, a in enumerate(firsts, 1) for b in seconds[: count // rank])
-    best = heapq.nlargest(count, pairs, key=lambda pair: pair[0].score + pair[1].score)
-    return [first.then(second) for first, second in best]
+def _joined(drafts: list[Draft]) -> Draft:
+    scores, features, pieces, detours, expanded = zip(*drafts, strict=True)
+    pieces_in_order, all_detours = list(chain(*pieces)), list(chain(*detours))
+    return Draft(sum(scores), np.sum(features, 0), pieces_in_order, all_detours, sum(expanded))

@@ -79,7 +79,7 @@ class Teacher:
 
     def _examples(self, lines: list[tuple[str, str]]) -> list[Example]:
         targets = self._targets([target for _, target in lines])
-        batch = Batch.read(self.reorderer.processor, [source for source, _ in lines])
+        batch = Batch.of_pairs(self.reorderer.processor, [source for source, _ in lines], False)
         rows = batch.by_line(range(len(batch.rows)))
         kept = {
             line: own[0][1]

@@ -73,10 +73,8 @@ def run(
         for both in (False, True)
     )
 
-    sentences = (reorderer.processor.read(lines[row], pretokenized=True) for row in usable)
-    batch = Batch.of(
-        [each._replace(atoms={}, spans={}) for each in sentences], True
-    )  # no token hidden
+    read = Batch.of_pairs(reorderer.processor, [lines[row] for row in usable], True)
+    batch = Batch.of([x._replace(atoms={}, spans={}) for x in read.sentences], True)  # hides none
     trees = reorderer.parse(batch)
     orders = reorderer.piece_orders(batch, trees)
     reordered = {PREORDERED: orders} if reordering.name else {}

@@ -37,7 +37,7 @@ class BleuScorer:
         targets: Iterable[str],
         characters: bool,
     ) -> None:
-        """`references[i]` lists the references of sentence `i`, each a list of words."""
+        """`references[i]` lists the references of line `i`, each a list of words."""
         units: dict[str, int] = {}
 
         def number(words: Sequence[str]) -> list[int]:
@@ -55,10 +55,13 @@ class BleuScorer:
             Ragged.from_rows(map(spell, source.vocabulary.words)),
         )
 
-    def statistics(self, row: int, derivations: Derivations) -> np.ndarray:
-        """A row of statistics for each translation of sentence `row`."""
-        translations = _spell(self._spellings, self._source.row(row), derivations)
-        return count_matches(translations, self._references[row])
+    def spell(self, row: int, derivations: Derivations) -> Ragged:
+        """The units of each translation of this row of the source."""
+        return _spell(self._spellings, self._source.row(row), derivations)
+
+    def statistics(self, line: int, translations: Ragged) -> np.ndarray:
+        """A row of statistics for each spelt translation of a line."""
+        return count_matches(translations, self._references[line])
 
 
 @hot

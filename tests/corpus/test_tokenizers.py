@@ -21,7 +21,7 @@ LANGUAGES = ["en", "fr", "ja", "ko", "zh-TW", "hi", "ar", "th", "xx"]
 
 
 def split_long(tokens, limit):
-    sentence = Sentence(" ".join(tokens), tokens, tokens, [False] * len(tokens))
+    sentence = Sentence(" ".join(tokens), tokens, tokens, [False] * len(tokens), is_whole=True)
     return [piece.extent for piece in cut(sentence, limit)]
 
 

@@ -1,10 +1,13 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import httpx
 import pytest
 from libretranslatepy import LibreTranslateAPI
 
+from preorder import Translator
+from preorder.explain.explanation import explain
 from tests.commands import preorder
 from tests.serve.serving import serving
 
@@ -36,6 +39,19 @@ def test_a_libretranslate_client_translates(server, monkeypatch):
     api = LibreTranslateAPI(server.url)
     assert {"code": "en", "name": "English", "targets": ["xx"]} in api.languages()
     assert api.translate(SENTENCE, "en", "xx") == TRANSLATION
+
+
+def test_every_interface_gives_a_line_the_same_translation(client, model, built):
+    singles = (built / "data/test.en").read_text().splitlines()
+    lines = [*singles, *(f"{a} {b}" for a, b in pairwise(singles))]
+    translator = Translator.load(model)
+    expected = translator.translate(lines)
+    assert preorder("translate", model, stdin="\n".join(lines)).stdout.splitlines() == expected
+    assert client.post("translate", json={"q": lines, **PAIR}).json()["translatedText"] == expected
+    assert [explain(translator, line).translation.text for line in lines] == expected
+    (scored,) = model.parent.glob("translations/test/*-run-1/translation.txt")
+    by_machine = Translator.load(model, memory=False).translate(singles)
+    assert scored.read_text().splitlines() == by_machine
 
 
 def test_paragraphs_are_split_into_sentences_and_keep_their_layout(client):
