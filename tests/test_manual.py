@@ -1,6 +1,7 @@
 """The README's and the tutorial's examples, run as they are written."""
 
 import os
+import random
 import re
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from preorder.config.loading import load_studies
 from preorder.config.locations import SHIPPED
 from preorder.config.presets import PRESETS
 from tests import toy_project
+
+PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def script(page):
@@ -36,12 +39,24 @@ def run(text, folder, **environment):
 def test_tutorial(tmp_path):
     for seed, (name, count) in enumerate({"train": 1500, "test": 40}.items()):
         toy_project.write_corpus(tmp_path / "corpus" / name, count, seed, target="es")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    printed = run(script(SHIPPED / "docs/tutorial.md"), tmp_path, PATH=path)
+    printed = run(script(SHIPPED / "docs/tutorial.md"), tmp_path, PATH=PATH)
     assert "Translation: Dloo godo ga taco wo seeso." in printed
     assert "perro" in printed
     assert "\ntrigram " in printed
     assert len((tmp_path / "project/test.es").read_text().splitlines()) == 40
+
+
+@pytest.mark.slow
+def test_catalog_tutorial(tmp_path):
+    chance, catalog = random.Random(0), tmp_path / "locale/de/LC_MESSAGES/app.po"
+    pairs = dict(toy_project.sentence_pair(chance) for _ in range(1500))
+    pairs["The old old dog sees the cat."] = ""
+    entries = (f'msgid "{source}"\nmsgstr "{target}"\n\n' for source, target in pairs.items())
+    catalog.parent.mkdir(parents=True)
+    catalog.write_text("".join(entries))
+    printed = run(script(SHIPPED / "docs/catalogs.md"), tmp_path, PATH=PATH)
+    assert re.search(r'machine, confidence .*\n#, fuzzy\n.*\nmsgstr "Dloo dloo godo ga', printed)
+    assert (tmp_path / "translator/results/en-de/contextual/model/learnt.sqlite").exists()
 
 
 @pytest.mark.slow

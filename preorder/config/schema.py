@@ -80,12 +80,14 @@ Name = Annotated[str, Field(pattern=f"^{NAME}$"), BeforeValidator(as_name)]
 
 class AlignmentSettings(AlignerSettings):
     symmetrization: Heuristic = "grow-diag-final-and"
-    """How the two directions are merged for phrase extraction."""
+    """How the two directions are merged for phrase extraction. `union` gives fewer phrases, and
+    translates worse."""
 
 
 class PreorderingSettings(Settings):
     rounds: int = Field(2, ge=1, le=10)
-    """How many times to train the preorderer, preorder the corpus and align it again."""
+    """How many times to train the preorderer, preorder the corpus and align it again. The second
+    round learns from better links, and gains a little."""
     first_diagonal: bool = False
     """With fast_align's model, whether the first round too learns from an alignment with the
     diagonal prior, which hides the very reorderings that are to be learnt."""

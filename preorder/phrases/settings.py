@@ -22,13 +22,15 @@ class PhraseSettings(Settings):
     orientations, Moses's word-based one with three, or none."""
 
     smoothing: Smoothing = "kneser-ney"
-    """How the two phrase probabilities discount rare pairs (Foster et al. 2006)."""
+    """How the two phrase probabilities discount rare pairs (Foster et al. 2006). Without it, a
+    small corpus translates worse."""
 
     max_options: int | None = Field(30, ge=1)
     """Most translations kept for a source phrase; null keeps them all."""
 
     max_singleton_length: int | None = Field(None, ge=1)
-    """Drop pairs that were seen once and have more source words than this; null keeps them all."""
+    """Drop pairs that were seen once and have more source words than this; null keeps them all. It
+    makes a smaller table that translates worse."""
 
     precomputed_from: int = Field(64, ge=2, le=1000)
     """Store the translations of the source phrases that occur this often or more. The others' are

@@ -36,7 +36,8 @@ class NeuralSettings(Settings):
     batch_size: int = Field(512, ge=1)
     """Sibling pairs in each update."""
     epochs: PositiveInt | None = None
-    """Passes over the samples. By default one, or up to three where that reads a million."""
+    """Passes over the samples. By default one, or up to three where that reads a million. More
+    passes fit the noise of the links."""
     seed: int = Field(1, ge=0)
     """Seeds the first weights and the order of samples."""
     threads: int = Field(1, ge=1)
@@ -183,7 +184,8 @@ class LatticeSettings(Settings):
     """The scale of the noise that they are drawn with. At 1, two parts swap as often as the model
     expects."""
     arcs_per_word: float = Field(6, ge=1, le=100)
-    """The most arcs in a sentence's lattice, for each of its words."""
+    """The most arcs in a sentence's lattice, for each of its words. Fewer are faster and translate
+    worse; more gain nothing."""
 
 
 class GraphSettings(Settings):
