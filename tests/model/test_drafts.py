@@ -1,6 +1,8 @@
 """Texts of several pieces, and their n-best lists."""
 
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -51,6 +53,20 @@ def test_a_line_and_a_message_are_cut_at_the_same_sentence_ends(sentences):
     for text in (" ".join(sentences), Message(" ".join(sentences))):
         sizes = [len(piece.extent) for piece in cut(read(text), 100)]
         assert sizes == [len(read(each).tokens) for each in sentences]
+
+
+@pytest.mark.slow
+def test_the_longest_list_of_a_long_line_fits_in_memory(model):
+    line = " ".join(["The old dog sees the cat in the garden."] * 250)[:10_000]
+    script = (
+        "import resource, sys; from preorder import Translator\n"
+        "(found,) = Translator.load(sys.argv[1]).nbest([sys.argv[2]], 10_000)\n"
+        "print(len(found), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, model, line], text=True)
+    count, megabytes = map(int, printed.split())
+    assert count == 10_000
+    assert megabytes < 3000
 
 
 def test_a_list_too_large_for_memory_is_refused_with_the_size_that_fits():

@@ -43,7 +43,7 @@ def test_it_leads_with_the_best_system_on_the_dev_set(page):
 def test_it_tells_how_tuning_ended_what_was_unknown_and_each_systems_own_weights(page):
     pair = page.locator("section").first
     endings = ["not converged: reached the limit of iterations", "converged"]
-    expect(pair.locator(".endings td:last-child")).to_have_text(endings * 2)
+    expect(pair.locator(".endings td:nth-child(4)")).to_have_text(endings * 2)
     expect(pair).to_contain_text("3.1% of this set’s source words are not in the training corpus")
     expect(pair.locator(".weights td.text")).to_have_text(
         ["lm", "table 1", "table 2", "lm", "path"]

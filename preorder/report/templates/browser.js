@@ -92,7 +92,7 @@ function searchable(text) {
 function rowElement(template, row, names) {
   const item = template.content.cloneNode(true);
   item.querySelector(".number").textContent = `line ${row.number}`;
-  const lead = `${Math.abs(row.rightsLead).toFixed(0)} for the ${row.rightsLead > 0 ? "right" : "left"}`;
+  const lead = `${Math.abs(row.rightsLead).toFixed(0)} for ${names[Number(row.rightsLead > 0)]}`;
   item.querySelector(".lead").textContent = row.rightsLead ? lead : "none";
   item.querySelector(".source").textContent = row.source;
   item.querySelector(".references").textContent = row.references.join("\n");
