@@ -102,8 +102,8 @@ def rising_stacks(moses: Moses2, limit: int, inputs: list[str], goal: float) -> 
         seconds, scores = time.process_time() - start, np.array([draft.score for draft in drafts])
         if size > 1:  # the first run loads the compiled code, and maps the models
             yield Result(str(size), seconds, scores, list(map(unescape, texts)))
-        if scores.mean() >= goal:
-            return
+            if scores.mean() >= goal:
+                return
 
 
 def compare(words: int, moses: Result, ours: list[Result]) -> list[str]:

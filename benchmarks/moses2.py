@@ -54,10 +54,14 @@ class Moses2:
 
     @cached_property
     def models(self) -> LogLinearModel:
-        return load_log_linear(folder.ModelFolder.open(self.model).scoring)
+        """Without the guesser: each word that Moses2 copies in place of a guess costs it 100."""
+        parts = folder.ModelFolder.open(self.model).scoring
+        return load_log_linear(parts.model_copy(update={"guesser": None}))
 
     def tuned_weights(self, limit: int) -> Weights:
-        return folder.ModelFolder.open(self.model).weights(self.models.features, limit)
+        tuned = folder.describe(self.model).weights
+        nearest = tuned[min(tuned, key=lambda each: abs(each - limit))]
+        return {name: nearest[name] for name in self.models.features.names}
 
     @property
     def files(self) -> list[Path]:
