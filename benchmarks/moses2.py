@@ -59,9 +59,9 @@ class Moses2:
         return load_log_linear(parts.model_copy(update={"guesser": None}))
 
     def tuned_weights(self, limit: int) -> Weights:
-        tuned = folder.describe(self.model).weights
-        nearest = tuned[min(tuned, key=lambda each: abs(each - limit))]
-        return {name: nearest[name] for name in self.models.features.names}
+        stored = folder.ModelFolder.open(self.model)
+        weights = stored.weights(load_log_linear(stored.scoring).features, limit)
+        return {name: weights[name] for name in self.models.features.names}
 
     @property
     def files(self) -> list[Path]:

@@ -20,6 +20,7 @@ from preorder.core.links import load_links, pharaoh_lines, read_pharaoh
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.model.batch import MAX_PIECE_LENGTH, Batch
+from preorder.model.parts import ReorderingParts
 from preorder.model.reorderer import Reorderer
 from preorder.reorder.crossings import count_crossings, held_out_rows
 from preorder.reorder.interface import Source
@@ -89,7 +90,7 @@ def gold_pairs(work: Path, parser: Path, links: Path) -> tuple[Source, Ragged]:
     sides = [list(read_lines(work / "sets/gold" / f)) for f in ("source.txt", "reference-0.txt")]
     lengths = np.array([[len(line.split()) for line in side] for side in sides])
     rows = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_PIECE_LENGTH))
-    reorderer = Reorderer.from_parts(work / "corpus/text", parser, None, None, 1)
+    reorderer = Reorderer.from_parts(ReorderingParts(text=work / "corpus/text", parser=parser), 1)
     batch = Batch.of_pairs(reorderer.processor, [sides[0][row] for row in rows], pretokenized=True)
     return Source(batch.words, reorderer.parse(batch)), read_pharaoh(links, *lengths).take(rows)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from preorder.corpus.spacing import without_joiner
 from preorder.messages.accelerators import Accelerator
 from preorder.messages.atoms import Atom
 from preorder.messages.characters import NO_BREAK_SPACES, visible
@@ -47,6 +48,11 @@ class Sentence(NamedTuple):
             return self.atoms[position].text
         term = self.terms.get(position)
         return term.translation if term else self.tokens[position]
+
+    def spelling(self, output: OutputWord) -> str:
+        """Of a word of its translation, before any capital is given to it."""
+        word, source = output
+        return without_joiner(word) if word else self.copy(source or 0)
 
     def expected(self) -> str:
         """The source for the check to compare with: its terms and frames are translated."""

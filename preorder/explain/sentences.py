@@ -9,7 +9,7 @@ import numpy as np
 from preorder.core.text import Text
 from preorder.core.trees import Trees
 from preorder.corpus.restoring import Segment
-from preorder.corpus.sentence import OutputWord, Sentence
+from preorder.corpus.sentence import Sentence
 from preorder.corpus.spacing import without_joiner
 from preorder.messages.characters import with_own_spaces
 from preorder.model.decoder_input import DecoderInput
@@ -66,7 +66,7 @@ def courses(translator: Translator, output: Output, source: DecoderInput) -> lis
         course = Course(
             "".join(sentence.gap(at) + _typed(sentence, at) for at in piece.extent).strip(),
             [_seen(sentence, at) for at in piece.positions],
-            [_written(sentence, word) for word in words],
+            [with_own_spaces(sentence.spelling(word)) for word in words],
             [(places[at], place) for place, (_, at) in enumerate(words) if at in places],
             phrases,
             order,
@@ -87,11 +87,6 @@ def _seen(sentence: Sentence, at: int) -> str:
     """A forced term's last token stands for all of it."""
     first = sentence.terms[at].first if at in sentence.terms else at
     return " ".join(_typed(sentence, each) for each in range(first, at + 1))
-
-
-def _written(sentence: Sentence, output: OutputWord) -> str:
-    word, at = output
-    return with_own_spaces(without_joiner(word) if word else sentence.copy(at or 0))
 
 
 def _phrases(segments: list[Segment], places: dict[int, int]) -> list[Phrase]:

@@ -1,6 +1,6 @@
 """A dev set as tuning sees it: n-best lists with their BLEU statistics."""
 
-from itertools import islice
+from itertools import islice, starmap
 
 import numpy as np
 
@@ -67,14 +67,14 @@ class DevSet:
         def spell(row: int, derivations: Derivations) -> _List:
             return derivations.features, self._scorer.spell(row, derivations)
 
-        def assess(numbered: tuple[int, list[_List]]) -> tuple[np.ndarray, np.ndarray]:
-            features, units = _joined(numbered[1], weights, nbest)
-            return features, self._scorer.statistics(numbered[0], units)
+        def assess(line: int, pieces: list[_List]) -> tuple[np.ndarray, np.ndarray]:
+            features, units = _joined(pieces, weights, nbest)
+            return features, self._scorer.statistics(line, units)
 
         decoder = Decoder(self._model, self._model.features.named(weights), search)
         pieces = decoder.decode(self._words, self._graphs, spell, nbest, threads)
         lines = (list(islice(pieces, len(rows))) for rows in self._rows.values())
-        features, statistics = zip(*map(assess, enumerate(lines)), strict=True)
+        features, statistics = zip(*starmap(assess, enumerate(lines)), strict=True)
         return Pool(
             np.repeat(np.arange(len(features)), list(map(len, features))),
             np.ascontiguousarray(np.concatenate(features).T, np.float32),

@@ -107,10 +107,8 @@ def _drafts(
                 segments[phrase].words.append(word)
         if not piece.is_plain:
             segments = restore(sentence, piece, segments)
-        pieces, detours = (
-            [(piece.extent.start, segments)],
-            list(filter(None, sources["detour"].tolist())),
-        )
+        pieces = [(piece.extent.start, segments)]
+        detours = list(filter(None, sources["detour"].tolist()))
         score, features = scores.item(row), derivations.features[row]
         found.append(Draft(score, features, pieces, detours, derivations.expanded))
     return found

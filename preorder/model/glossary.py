@@ -12,7 +12,7 @@ from preorder.corpus.formats.glossaries import read_terms
 from preorder.corpus.languages import Languages
 from preorder.corpus.processor import TextProcessor
 from preorder.corpus.sentence import Sentence, Term
-from preorder.corpus.spacing import JOINER, without_joiner
+from preorder.corpus.spacing import JOINER
 from preorder.messages.characters import normalized
 from preorder.messages.patterns import Kind
 from preorder.model.arguments import checked_text
@@ -120,7 +120,7 @@ def _missing(occurrences: list[Occurrence], output: Output) -> list[Occurrence]:
     def is_used(positions: range, translation: str) -> bool:
         own = sorted({segment_of[at] for at in positions if at in segment_of})
         words = (word for number in own for word in segments[number].words)
-        shown = (without_joiner(word) if word else sentence.copy(at or 0) for word, at in words)
+        shown = map(sentence.spelling, words)
         text, wanted = "".join("".join(shown).split()), "".join(translation.split())
         if wanted[1:] == wanted[1:].lower():  # unlike in GitHub, its capitals are not its own
             text, wanted = text.casefold(), wanted.casefold()

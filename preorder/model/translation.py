@@ -5,7 +5,6 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from preorder.corpus.spacing import without_joiner
 from preorder.messages.message import Origin, Rating
 from preorder.model.finishing import Output
 
@@ -50,7 +49,7 @@ def translations(outputs: list[Output], ratings: list[Rating]) -> list[Translati
             score=draft.score,
             features=output.features,
             source=sentence.tokens,
-            target=[without_joiner(word) if word else sentence.copy(at or 0) for word, at in words],
+            target=list(map(sentence.spelling, words)),
             links=sorted(
                 [link(at, place) for place, (_, at) in enumerate(words) if at is not None]
             ),

@@ -120,15 +120,18 @@ class Translator:
         self, lines: Iterable[str], count: int = 1, pretokenized: bool = False
     ) -> list[list[Translation]]:
         """Up to `count` distinct translations of each line, best first, with scores and links."""
-        count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
-        found = self._found(list(checked_lines(lines)), count, COMPARED, True, pretokenized)
+        found = self._lists(lines, count, True, pretokenized)
         return [translations(own[:count], self.knowledge.ratings(own)) for own in found]
 
     def scored(self, lines: Iterable[str], count: int, pretokenized: bool) -> list[list[Output]]:
-        """The same lists without their links and confidence, which take half the time."""
+        """The same lists, sparing the work on their links and confidence."""
+        return [own[:count] for own in self._lists(lines, count, False, pretokenized)]
+
+    def _lists(
+        self, lines: Iterable[str], count: int, with_phrases: bool, pretokenized: bool
+    ) -> list[list[Output]]:
         count = checked_number("the length of an n-best list", count, 1, MAX_NBEST)
-        found = self._found(list(checked_lines(lines)), count, COMPARED, False, pretokenized)
-        return [own[:count] for own in found]
+        return self._found(list(checked_lines(lines)), count, COMPARED, with_phrases, pretokenized)
 
     def traced(self, text: str | Message, pretokenized: bool) -> tuple[list[Output], DecoderInput]:
         """Enough of a text's translations to rate the first, and what the decoder got for that."""
