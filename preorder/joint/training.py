@@ -24,6 +24,7 @@ def train(
     schedule = Schedule.of(np.arange(len(lengths)), lengths, settings, settings.seed)
     device = start_torch(settings.seed, settings.threads, gpu)
     dropout = settings.dropout * np.clip(schedule.passes / _SAFE_PASSES - 1, 0, 1)
+    dropout = round(dropout, 2)  # any at all takes a twelfth of the time
     source_rows, target_rows = map(row_count, corpus.word_features)
     network = Network((source_rows, target_rows), settings, dropout).to(device)
 

@@ -8,6 +8,7 @@ from preorder.core.settings import OneOrMore, Settings
 
 Tags = Literal["universal", "fine", "classes"]
 FeatureSet = Literal["extended", "paper"]
+Layers = PositiveInt | Literal["half"]
 
 
 class SampleSettings(Settings):
@@ -152,6 +153,9 @@ class EncoderSettings(TeacherSettings):
     `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2` for any other."""
     revision: str | None = None
     """A branch, tag or commit on the hub. By default, `main` as it is at the first download."""
+    layers: Layers = "half"
+    """How many of the encoder's layers are kept, from the bottom. The teacher's time is about in
+    proportion. A number above the encoder's own keeps them all."""
     text: Annotated[list[str], OneOrMore] = []
     """Files of more source text, a sentence a line, on which the student learns too. Text like
     that which you will translate is best. Dev and test sentences are left out."""

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from preorder.reorder.settings import Layers
 from preorder.reorder.teacher.encoder import Encoder
 from preorder.reorder.teacher.sources import model_files
 
 
-def run(model: str, *, output: Path, revision: str | None = None) -> None:
+def run(model: str, *, output: Path, revision: str | None = None, layers: Layers = "half") -> None:
     """Download or copy a pretrained encoder.
 
     Parameters
@@ -17,5 +18,8 @@ def run(model: str, *, output: Path, revision: str | None = None) -> None:
         The folder to store it in.
     revision
         A branch, tag or commit on the hub.
+    layers
+        How many of its layers to keep, from the bottom.
     """
-    Encoder(str(Path(model).expanduser()) if model_files(model) else model, revision).save(output)
+    name = str(Path(model).expanduser()) if model_files(model) else model
+    Encoder(name, revision, layers).save(output)

@@ -28,6 +28,7 @@ from preorder.networks.weights import pack, unpack
 from tests.decode.random_systems import random_system, random_weights, translate
 
 SMALL = JointSettings(embedding=16, hidden=24, max_epochs=3, batch_tokens=40, learning_rate=0.01)
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 NOUNS = [f"noun{number}" for number in range(8)]
 
 
@@ -131,7 +132,9 @@ def test_scores_equal_pytorch(corpus):
         assert found == pytest.approx(expected, abs=0.05)
 
 
-def test_it_prefers_the_right_sense_order_and_coverage(trained):
+@pytest.mark.parametrize("gpu", [False, pytest.param(True, marks=needs_gpu)])
+def test_it_prefers_the_right_sense_order_and_coverage(corpus, trained, gpu):
+    trained = training.train(corpus, SMALL, gpu) if gpu else trained
     source = ["money", "sees", "the", "noun1", "noun2", "bank"]
     right = ["money-x", "noun1-x", "noun2-x", "bank-money", "wo", "sees-x"], [1, 4, 5, 6, 0, 2]
     sense = [word.replace("bank-money", "bank-river") for word in right[0]], right[1]

@@ -154,6 +154,19 @@ def test_a_fetched_folder_holds_the_same_encoder(folder, tmp_path):
     assert np.array_equal(copy.vectors(words), Encoder(str(folder)).vectors(words))
 
 
+@pytest.mark.parametrize("kind", ["bert", "distilbert", "modernbert"])
+@pytest.mark.parametrize(("layers", "kept"), [("half", 3), (1, 1), (9, 5)])
+def test_the_lowest_layers_are_kept_as_they_were(folder, tmp_path, kind, layers, kept):
+    sizes = {"hidden_size": 8, "num_attention_heads": 2, "num_hidden_layers": 5, "pad_token_id": 0}
+    whole = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **sizes))
+    whole.save_pretrained(shutil.copytree(folder, tmp_path / "whole"))
+    fetch_encoder.run(str(tmp_path / "whole"), output=tmp_path / "cut", layers=layers)
+    cut, original = Encoder.load(tmp_path / "cut").network.state_dict(), whole.state_dict()
+    numbers = {int(part) for name in cut for part in name.split(".") if part.isdigit()}
+    assert numbers == set(range(kept))
+    assert all(torch.equal(cut[name], original[name]) for name in cut)
+
+
 @pytest.mark.parametrize(
     ("removed", "message"),
     [

@@ -17,6 +17,7 @@ from preorder.core.errors import PreorderError
 from preorder.core.ragged import Ragged
 from preorder.core.text import Text
 from preorder.messages.masks import is_mask
+from preorder.reorder.settings import Layers
 from preorder.reorder.teacher.sources import WAYS_OUT
 
 KIND = "pretrained encoder"
@@ -34,8 +35,10 @@ class Pieces(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, name: str, revision: str | None = None) -> None:
-        """From a folder or the hub. No code of the model's own is run."""
+    def __init__(
+        self, name: str, revision: str | None = None, layers: Layers | None = None
+    ) -> None:
+        """From a folder or the hub, with its lowest `layers` or all. None of its code is run."""
         options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
         transformers.logging.set_verbosity_error()  # it lists each head that is left unused
         transformers.logging.disable_progress_bar()
@@ -48,7 +51,9 @@ class Encoder:
                 )
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
             # On a CPU, the fused attention takes a third longer to train in bfloat16.
-            options |= {"dtype": "float32", "attn_implementation": "eager"}
+            options |= {"dtype": "float32", "attn_implementation": "eager", "config": config}
+            if layers:
+                _keep_lowest(config, layers)
             self.network, found = transformers.AutoModel.from_pretrained(
                 name, output_loading_info=True, **options
             )
@@ -120,3 +125,12 @@ class Encoder:
         ids, offsets = map(torch.from_numpy, self.cut(words))
         means = torch.nn.functional.embedding_bag(ids.long(), table, offsets[:-1], mode="mean")
         return torch.nn.functional.normalize(means - table.mean(0)).numpy()
+
+
+def _keep_lowest(config: transformers.PreTrainedConfig, layers: Layers) -> None:
+    """Some configs also list a value for each layer, such as its kind of attention."""
+    depth = config.num_hidden_layers
+    config.num_hidden_layers = kept = (depth + 1) // 2 if layers == "half" else min(layers, depth)
+    for name, value in list(vars(config).items()):
+        if isinstance(value, list) and len(value) == depth:
+            setattr(config, name, value[:kept])

@@ -120,11 +120,12 @@ class AlignmentPlan:
 
     def _encoder(self) -> Made:
         """A folder counts by its files, wherever it lies."""
-        model, revision = str(self.settings.encoder.model), self.settings.encoder.revision
+        settings = self.settings.encoder
+        model, kept = str(settings.model), {"layers": settings.layers}
         if files := model_files(model):
-            options = {"model": Given(model, [file.name for file in files], files)}
+            options = {"model": Given(model, [file.name for file in files], files), **kept}
             return self.graph.add("fetch_encoder", "folder", options, title=model)
-        named = {"model": model, "revision": revision}
+        named = {"model": model, "revision": settings.revision, **kept}
         return self.graph.add("fetch_encoder", "download", named, title=model)
 
     def _sharded(self, rule: str, stem: str, options: dict[str, Any], uses: Uses) -> Made:
