@@ -1,11 +1,11 @@
 """Build systems on a corpus and on larger ones made from it, with every job under a memory cap.
 
-    python benchmarks/scaling.py STEM FOLDER --source en --target ja --times 1 --times 10 \\
+    python benchmarks/scaling.py CORPUS FOLDER --source en --target ja --times 1 --times 10 \\
         --systems contextual --cap 2000
 
-STEM is a folder with train, dev and test files. Each further copy of the training text has made-up
-words in place of all but the frequent ones, so the vocabulary and the tables grow with it. No
-process may allocate more than the cap. The run also fails if a job's peak resident memory, which
+CORPUS is a folder with train, dev and test files. Each further copy of the training text has
+made-up words in place of all but the frequent ones, so the vocabulary and the tables grow with it.
+No process may allocate more than the cap. The run also fails if a job's peak resident memory, which
 counts the pages of mapped files too, is above it.
 """
 

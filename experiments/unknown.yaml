@@ -1,6 +1,6 @@
 # What guessing unknown words gains over copying them. The Bibles are cut to 5,000 pairs first:
 #   for x in ar hi; do for side in en $x; do
-#     xzcat ../shared/data/en-$x-bible/train.$side.xz | head -5000 > bible-$x.$side
+#     xzcat ../shared/data/en-$x-bible/train.$side.xz | sed -n 1,5000p > bible-$x.$side
 #   done; done
 #   snakemake --cores 32 all --configfile experiments/unknown.yaml
 systems:
