@@ -43,7 +43,7 @@ _PREORDERER_MEGABYTES = 25  # a larger corpus is sampled
 # CPU seconds for each token that a network reads.
 _TOKEN_COSTS = {
     "train_joint": 0.0002,
-    "train_teacher": 0.0007,
+    "train_teacher": 0.0005,
     "judge_source": 0.0002,
     "train_student": 0.0001,
 }
