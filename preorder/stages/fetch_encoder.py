@@ -2,12 +2,18 @@
 
 from pathlib import Path
 
-from preorder.reorder.settings import Layers
+from preorder.reorder.settings import EncoderSettings, Layers
 from preorder.reorder.teacher.encoder import Encoder
 from preorder.reorder.teacher.sources import model_files
 
 
-def run(model: str, *, output: Path, revision: str | None = None, layers: Layers = "half") -> None:
+def run(
+    model: str,
+    *,
+    output: Path,
+    revision: str | None = None,
+    layers: Layers = EncoderSettings().layers,
+) -> None:
     """Download or copy a pretrained encoder.
 
     Parameters
