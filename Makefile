@@ -56,6 +56,4 @@ test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-slow: .venv/installed-dev
-	$(BIN)/pip install --quiet kenlm==0.3.0  # an independent ARPA reader, which takes minutes to build
-	$(BIN)/pytest tests/lm
 	$(BIN)/pytest -m slow --numprocesses 2 --dist loadgroup -rs --durations 15

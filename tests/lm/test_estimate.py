@@ -1,5 +1,7 @@
 import math
 import random
+import shutil
+import subprocess
 from collections import Counter
 
 import numpy as np
@@ -66,15 +68,19 @@ def test_pruning_keeps_exactly_the_frequent_ngrams(parse_arpa):
     assert parse_arpa(arpa_lines(model)).keys() == frequent | {("<unk>",)}
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("query"), reason="needs KenLM's query on PATH")
 @pytest.mark.parametrize("prune", [(), (0, 1)])
 def test_kenlm_reads_our_file_and_gives_our_scores(tmp_path, word_scores, prune):
-    kenlm = pytest.importorskip("kenlm")
     sentences = random_sentences(1)
     model = train([*sentences, ["<s>", "<UNK>", "</s>", "<unk>"]], prune=prune)
     write_lines(tmp_path / "lm.arpa", arpa_lines(model))
-    peer = kenlm.Model(str(tmp_path / "lm.arpa"))
-    for sentence in sentences[:50] + random_sentences(2, 50):
-        expected = [score for score, _, _ in peer.full_scores(" ".join(sentence))]
+    asked = sentences[:50] + random_sentences(2, 50)
+    text = "".join(f"{' '.join(sentence)}\n" for sentence in asked)
+    answers = subprocess.check_output(["query", tmp_path / "lm.arpa"], input=text, text=True)
+    for sentence, answer in zip(asked, answers.splitlines()[: len(asked)], strict=True):
+        *words, _total = answer.split("\t")
+        expected = [float(word.split()[-1]) for word in words]
         assert word_scores(model, sentence) == pytest.approx(expected, abs=1e-5)
 
 
