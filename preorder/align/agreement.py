@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.align.directions import UNALIGNED
-from preorder.align.lexicon import TranslationTable, find_slot
+from preorder.align.lexicon import TranslationTable, find_slot, first_slot
 from preorder.align.settings import MAX_TOKENS
 from preorder.align.trellis import FIRST, Trellis, infer, new_trellis
 from preorder.core.compiled import hot, inline
+from preorder.core.prefetch import prefetch
 from preorder.core.ragged import Ragged
 
 LINK_THRESHOLD = 0.35  # a chosen link's two posteriors have at least this mean
@@ -21,7 +22,7 @@ class Side(NamedTuple):
     """One language's sentences and float32 parameters."""
 
     sentences: Ragged
-    best: np.ndarray  # output: each token's likeliest link
+    best: np.ndarray  # output: each token's likeliest link; empty where that is not wanted
     contexts: np.ndarray  # for each word, the row of `jumps` that applies after it is emitted
     scales: np.ndarray  # for each word, what turns its pairs' counts into emission probabilities
     null_emissions: np.ndarray  # for each word
@@ -71,13 +72,15 @@ def _expect(
         infer(forward, source_length, target_length)
         infer(reverse, target_length, source_length)
         for i in range(source_length):
+            own, others = reverse.posteriors[i, FIRST:], forward.posteriors[:, FIRST + i]
             for j in range(target_length):
-                count = forward.posteriors[j, FIRST + i] * reverse.posteriors[i, FIRST + j]
+                count = others[j] * own[j]
                 if count > _NEGLIGIBLE:
                     expected.slots[size], expected.counts[size] = scratch.slots[i, j], count
                     size += 1
-        _choose(target, row, forward, reverse, source_length)
-        _choose(source, row, reverse, forward, target_length)
+        if len(source.best):
+            _choose(target, row, forward, reverse, source_length)
+            _choose(source, row, reverse, forward, target_length)
     return size
 
 
@@ -95,15 +98,22 @@ def _load_words(side: Side, row: int, trellis: Trellis) -> int:
 def _load_emissions(
     lexicon: TranslationTable, source: Side, target: Side, row: int, scratch: _Scratch
 ) -> None:
-    source_start, target_start = source.sentences.offsets[row], target.sentences.offsets[row]
-    target_words = target.sentences.values[target_start : target.sentences.offsets[row + 1]]
-    for i in range(source.sentences.offsets[row + 1] - source_start):
-        source_word = source.sentences.values[source_start + i]
+    sources, targets = source.sentences, target.sentences
+    source_words = sources.values[sources.offsets[row] : sources.offsets[row + 1]]
+    target_words = targets.values[targets.offsets[row] : targets.offsets[row + 1]]
+    for source_word in source_words:
+        for target_word in target_words:
+            prefetch(lexicon.entries, first_slot(lexicon, source_word, target_word))
+    for i in range(len(source_words)):
+        source_word, slots = source_words[i], scratch.slots[i]
         for j in range(len(target_words)):
-            slot = scratch.slots[i, j] = find_slot(lexicon, source_word, target_words[j])
-            count = lexicon.entries[slot].count + _COUNT_FLOOR
-            scratch.forward.emissions[j, FIRST + i] = count * source.scales[source_word]
-            scratch.reverse.emissions[i, FIRST + j] = count * target.scales[target_words[j]]
+            slots[j] = find_slot(lexicon, source_word, target_words[j])
+        scale, reverse = source.scales[source_word], scratch.reverse.emissions[i, FIRST:]
+        forward = scratch.forward.emissions[:, FIRST + i]
+        for j in range(len(target_words)):
+            count = lexicon.entries[np.uint64(slots[j])].count + _COUNT_FLOOR
+            forward[j] = count * scale
+            reverse[j] = count * target.scales[np.uint32(target_words[j])]
 
 
 @inline

@@ -33,10 +33,11 @@ def align(source: Text, target: Text, settings: AlignerSettings, threads: int) -
     source, target = _stem_rare_words(source), _stem_rare_words(target)
     pairs = model_1_pairs(source, target, threads)
     jump_counts = np.zeros((2, _CONTEXTS, OUTCOMES))
-    for _ in trange(settings.iterations, desc="aligning", mininterval=5):
+    for iteration in trange(settings.iterations, desc="aligning", mininterval=5):
         lexicon = TranslationTable.from_pairs(pairs, len(source.vocabulary))
-        sources = _maximize(source, pairs.sources, pairs.counts, jump_counts[0])
-        targets = _maximize(target, pairs.targets, pairs.counts, jump_counts[1])
+        is_last = iteration == settings.iterations - 1
+        sources = _maximize(source, pairs.sources, pairs.counts, jump_counts[0], is_last)
+        targets = _maximize(target, pairs.targets, pairs.counts, jump_counts[1], is_last)
         counts, jump_counts = np.zeros(len(lexicon.entries), np.float32), np.zeros_like(jump_counts)
         work = partial(expect, lexicon, sources, targets)
         for expected in map_in_order(work, chunks(len(source), _PAIRS_PER_CHUNK), threads):
@@ -51,7 +52,9 @@ def _stem_rare_words(text: Text) -> Text:
     return text.respell(word[:STEM_CHARACTERS] if n < RARE_COUNT else word for word, n in counted)
 
 
-def _maximize(text: Text, words: np.ndarray, counts: np.ndarray, jump_counts: np.ndarray) -> Side:
+def _maximize(
+    text: Text, words: np.ndarray, counts: np.ndarray, jump_counts: np.ndarray, chooses: bool
+) -> Side:
     """One side's parameters. Whatever share of a word is not linked belongs to the null word."""
     occurrences = text.word_counts()
     frequent = np.argsort(-occurrences, kind="stable")[:_FREQUENT_WORDS]
@@ -62,7 +65,7 @@ def _maximize(text: Text, words: np.ndarray, counts: np.ndarray, jump_counts: np
     overall = _normalized(jump_counts.sum(axis=0) + _INITIAL_JUMPS)
     return Side(
         sentences=text.sentences,
-        best=np.empty(len(text.sentences.values), np.int16),
+        best=np.empty(len(text.sentences.values) if chooses else 0, np.int16),
         contexts=contexts,
         scales=((1 - NULL_PROBABILITY) / (linked + 1)).astype(np.float32),  # add-one smoothing
         null_emissions=NULL_PROBABILITY * _normalized(unlinked),

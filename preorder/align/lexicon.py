@@ -92,17 +92,22 @@ def _one_way(given: Text, emitted: Text, threads: int) -> Pairs:
 
 
 @inline
+def first_slot(lexicon: TranslationTable, source: int, target: int) -> int:
+    """Where the search for a pair starts."""
+    start, stop = lexicon.offsets[np.uint64(source)], lexicon.offsets[np.uint64(source + 1)]
+    return start + ((target * 0x9E3779B97F4A7C1 >> 32) & (stop - start - 1))
+
+
+@inline
 def find_slot(lexicon: TranslationTable, source: int, target: int) -> int:
     """The pair's slot, or the unused one where it would go."""
-    start = lexicon.offsets[source]
-    mask = lexicon.offsets[source + 1] - start - 1
-    probe = target * 0x9E3779B97F4A7C1 >> 32
+    start, stop = lexicon.offsets[np.uint64(source)], lexicon.offsets[np.uint64(source + 1)]
+    slot = first_slot(lexicon, source, target)
     while True:
-        slot = start + (probe & mask)
         found = lexicon.entries[np.uint64(slot)].target
         if (found == target) | (found == ABSENT):
             return slot
-        probe += 1
+        slot = slot + 1 if slot + 1 < stop else start
 
 
 @hot

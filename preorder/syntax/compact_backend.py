@@ -78,16 +78,17 @@ class _Tagger(_Network):
         self._classify = Linear.named(weights, "upos_clf")
         self._fine_hidden = Linear.named(weights, "tag_hid.xpos")
         fine = part(weights, "tag_clf.xpos.W_bilin")
-        self._classify_finely = Classifier(
-            fine["weight"][len(RESERVED) :].transpose(1, 2, 0), fine["bias"][len(RESERVED) :]
-        )
+        # Each universal tag's embedding is multiplied in once, so a word has only to name its tag.
+        given = _with_ones(weights["upos_emb.weight"])
+        by_tag = np.einsum("cij,tj->itc", fine["weight"][len(RESERVED) :], given)
+        self._classify_finely = Classifier(by_tag, fine["bias"][len(RESERVED) :])
+        self._one_hot = np.eye(len(given), dtype=np.float32)
 
     def tag(self, vectors: np.ndarray, sentences: Ragged) -> tuple[np.ndarray, np.ndarray]:
         states = self._encode(vectors, sentences)
         scores = self._classify(np.maximum(self._hidden(states), 0))
         tags = scores[:, len(RESERVED) :].argmax(axis=1) + len(RESERVED)
-        given = _with_ones(self._weights["upos_emb.weight"][tags])
-        fine_tags = self._classify_finely(_features(self._fine_hidden, states), given)
+        fine_tags = self._classify_finely(_features(self._fine_hidden, states), self._one_hot[tags])
         return tags, fine_tags + len(RESERVED)
 
 
