@@ -42,8 +42,8 @@ class NeuralSettings(Settings):
     seed: int = Field(1, ge=0)
     """Seeds the first weights and the order of samples."""
     threads: int = Field(1, ge=1)
-    """Threads for training. PyTorch's sums depend on their number, so it is part of the model.
-    SGD always runs on one thread of the CPU."""
+    """Threads for training's matrix products, which helps only with wide layers. Their sums depend
+    on the number, so it is part of the model."""
 
 
 class LinearSettings(Settings):

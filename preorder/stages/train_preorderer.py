@@ -56,7 +56,7 @@ def run(
     settings
         The preorderer's section of the config, as JSON. Its `samples` are for `label-samples`.
     gpu
-        Train on a GPU if there is one.
+        Train `contextual` on a GPU if there is one.
     threads
         The most threads to use; all CPUs by default.
     """
@@ -76,7 +76,6 @@ def run(
             raise PreorderError(f"{name} learns from {', '.join(needed)}, and not from --samples")
         assert source and links
         training = load_training(source, links, classes, trees, rows, chosen)
-        training = replace(training, threads=usable_threads(threads), previous=previous)
+        training = replace(training, threads=usable_threads(threads), gpu=gpu, previous=previous)
     with checkpoints(output, (samples, *corpus), chosen, code_digest(kind.trainer)) as resume:
-        training = replace(training, gpu=gpu, resume=resume)
-        import_module(kind.trainer).train(training, chosen).save(output)
+        import_module(kind.trainer).train(replace(training, resume=resume), chosen).save(output)

@@ -27,9 +27,8 @@ from preorder.reorder.contextual.pairs import HEADS, ROLE_SIZES, Roles, score_pa
 from preorder.reorder.contextual.training import train
 from preorder.reorder.interface import Source, Training
 from preorder.reorder.registry import load_preorderer
-from preorder.reorder.settings import ContextualSettings, NeuralSettings
-from preorder.reorder.swap import neural_training
-from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_samples, verb_final_training
+from preorder.reorder.settings import ContextualSettings
+from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_training
 
 QUICK = ContextualSettings(embedding=16, hidden=16, batch_tokens=100, max_epochs=4)
 
@@ -198,17 +197,9 @@ def test_a_corpus_without_links_is_refused():
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize(
-    ("learn", "toy", "settings"),
-    [
-        (train, verb_final_training, QUICK),
-        (neural_training.train, verb_final_samples, NeuralSettings(batch_size=32, epochs=3)),
-    ],
-    ids=["contextual", "neural"],
-)
-def test_learns_on_a_gpu(learn, toy, settings):
+def test_learns_on_a_gpu():
     unseen, expected = verb_final(50, seed=1)
-    assert learn(toy(400, gpu=True), settings).orders(unseen).to_lists() == expected
+    assert train(verb_final_training(400, gpu=True), QUICK).orders(unseen).to_lists() == expected
 
 
 def test_a_rare_swap_is_learnt():

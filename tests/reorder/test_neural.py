@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 import torch
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear
 
 from preorder.core.errors import PreorderError
 from preorder.reorder.settings import NeuralSettings, SampleSettings
 from preorder.reorder.swap import neural
-from preorder.reorder.swap.neural_sgd import run_epoch
-from preorder.reorder.swap.neural_training import Network, train
+from preorder.reorder.swap.neural_training import Descent, train
 from tests.reorder.toy import resumed_and_whole, verb_final, verb_final_samples, verb_final_training
 
 QUICK = NeuralSettings(batch_size=32, epochs=3)
@@ -18,8 +17,17 @@ each_feature_set = pytest.mark.parametrize(
 )
 
 
-def parameters_of(network):
-    return {name: value.numpy().copy() for name, value in network.state_dict().items()}
+def pytorch_scores(space, parameters, features):
+    first_rows = torch.tensor([part.start for part in neural.embedding_rows(space)])
+    states = parameters["embedding.weight"][torch.from_numpy(features) + first_rows].flatten(1)
+    for layer in ("first", "second", "output"):
+        states = linear(states, parameters[f"{layer}.weight"], parameters[f"{layer}.bias"])
+        states = states if layer == "output" else states.relu()
+    return states
+
+
+def as_tensors(parameters):
+    return {name: torch.tensor(array, requires_grad=True) for name, array in parameters.items()}
 
 
 @each_optimizer
@@ -33,33 +41,48 @@ def test_network_learns_a_verb_final_order(tmp_path, settings, sampling):
 @each_feature_set
 def test_compiled_network_equals_pytorch(sampling):
     samples = verb_final_samples(30, sampling).samples
-    network = Network(samples.space, QUICK)
-    stay, swap = network(torch.from_numpy(samples.features)).detach().numpy().T
-    compiled = neural.SwapNetwork(samples.space, parameters_of(network)).log_odds(samples.features)
+    descent = Descent(samples, QUICK)
+    parameters = descent.parameters(descent.start())
+    scores = pytorch_scores(samples.space, as_tensors(parameters), samples.features)
+    stay, swap = scores.detach().numpy().T
+    compiled = neural.SwapNetwork(samples.space, parameters).log_odds(samples.features)
     assert compiled == pytest.approx(swap - stay, abs=1e-5)
 
 
+@each_optimizer
 @each_feature_set
 @pytest.mark.parametrize("sizes", [{}, {"embedding": 1, "hidden": (1, 1)}], ids=["usual", "least"])
-def test_compiled_descent_equals_pytorch(sampling, sizes):
-    torch.manual_seed(0)
+def test_compiled_descent_equals_pytorch(settings, sampling, sizes):
     samples = verb_final_samples(30, sampling).samples
-    network = Network(samples.space, SGD.model_copy(update=sizes))
-    order = np.random.default_rng(0).permutation(len(samples.swapped))[:150]  # a short last batch
-    trained, mean_loss = run_epoch(parameters_of(network), samples, order, SGD)
+    count = len(samples.swapped)
+    size = count // 3 + 2  # so that the last of three batches is short
+    settings = settings.model_copy(update=sizes | {"epochs": 2, "batch_size": size})
+    descent = Descent(samples, settings)
+    state = descent.start()
+    expected = as_tensors(descent.parameters(state))
+    if settings.optimizer == "adam":
+        optimizer = torch.optim.Adam(expected.values(), settings.learning_rate)
+        schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, total_iters=6)
+    else:
+        optimizer = torch.optim.SGD(expected.values(), settings.learning_rate)
+        schedule = torch.optim.lr_scheduler.ConstantLR(optimizer, 1)
 
-    features, swapped, weights = map(torch.from_numpy, samples[1:])
-    optimizer, total = torch.optim.SGD(network.parameters(), lr=1), 0
-    for batch in torch.from_numpy(order).split(64):
-        losses = cross_entropy(network(features[batch]), swapped[batch].long(), reduction="none")
-        loss = losses @ weights[batch]
-        optimizer.zero_grad()
-        (loss / 64).backward()
-        optimizer.step()
-        total += loss.item()
-    assert mean_loss == pytest.approx(total / 150, rel=1e-5)
-    for name, expected in parameters_of(network).items():
-        np.testing.assert_allclose(trained[name], expected, atol=1e-6, err_msg=name)
+    for epoch in range(2):
+        state, total = descent.run_epoch(epoch, state), 0
+        for batch in np.split(descent.order(epoch), [size, 2 * size]):
+            scores = pytorch_scores(samples.space, expected, samples.features[batch])
+            losses = cross_entropy(
+                scores, torch.tensor(samples.swapped[batch]).long(), reduction="none"
+            )
+            loss = losses @ torch.tensor(samples.weights[batch])
+            optimizer.zero_grad()
+            (loss / size).backward()
+            optimizer.step()
+            schedule.step()
+            total += loss.item()
+        assert state["loss"] == pytest.approx(total / count, rel=1e-4)
+    for name, found in descent.parameters(state).items():
+        np.testing.assert_allclose(found, expected[name].detach(), atol=3e-5, err_msg=name)
 
 
 def test_each_of_the_papers_indicators_has_its_own_embedding():

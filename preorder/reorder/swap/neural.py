@@ -1,6 +1,6 @@
 """The swap network of de Gispert et al. (2015), as it runs once trained.
 
-It needs no PyTorch, and sums in a fixed order, so a pair's result never depends on its batch.
+It sums in a fixed order, so a pair's result never depends on its batch.
 """
 
 from itertools import pairwise
@@ -27,7 +27,7 @@ class _Layers(NamedTuple):
 
 class SwapNetwork(SwapModel):
     def __init__(self, space: FeatureSpace, parameters: dict[str, np.ndarray]) -> None:
-        """`parameters` are named as in the PyTorch module that was trained."""
+        """A layer's weights in `parameters` have a row for each output."""
         self.space, self._parameters = space, parameters
         rows = embedding_rows(space)
         blocks = np.split(parameters["first.weight"], len(rows), axis=1)

@@ -35,5 +35,4 @@ class SampleTraining:
     """What `train(training, settings)` learns from, for a preorderer that `reads_samples`."""
 
     samples: Samples
-    gpu: bool = False
     resume: Resume = from_scratch

@@ -1,29 +1,19 @@
-"""Plain stochastic gradient descent on the swap network, compiled for small batches.
+"""The swap network's gradient on a batch.
 
-The gradient is PyTorch's, for far less work. A batch repeats most of its tags, labels and classes,
-so the first layer multiplies each distinct value of a feature once, forwards and backwards, and
-only those values' embeddings are updated.
+A batch repeats most of its tags, labels and classes, so the first layer multiplies each distinct
+value of a feature once, forwards and backwards.
 """
 
-import logging
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from preorder.core.checkpoints import Arrays, Resume
 from preorder.core.compiled import inline, kernel, subkernel, subroutine
-from preorder.reorder.settings import NeuralSettings
-from preorder.reorder.swap.neural import embedding_rows
-from preorder.reorder.swap.samples import Samples
-
-log = logging.getLogger(__name__)
 
 _ABSENT = -1
 
 
-class _Network(NamedTuple):
+class Network(NamedTuple):
     embedding: np.ndarray
     first: np.ndarray  # [feature, input, output]
     first_bias: np.ndarray
@@ -33,14 +23,14 @@ class _Network(NamedTuple):
     output_bias: np.ndarray
 
 
-class _Examples(NamedTuple):
+class Examples(NamedTuple):
     features: np.ndarray
     first_rows: np.ndarray  # where each feature's values start in the embeddings
     swapped: np.ndarray
     weights: np.ndarray
 
 
-class _Values(NamedTuple):
+class Values(NamedTuple):
     """The distinct values of each feature in a batch, numbered feature by feature."""
 
     starts: np.ndarray  # each feature's first number, and the count of all
@@ -51,74 +41,44 @@ class _Values(NamedTuple):
     sums: np.ndarray  # [value, output]: its share of the first layer, and later that share's step
 
 
-def descend(
-    parameters: Arrays, samples: Samples, settings: NeuralSettings, epochs: int, resume: Resume
-) -> Arrays:
-    """Train the parameters of `neural_training.Network`. An epoch depends on its number alone."""
-
-    def step(epoch: int, start: Arrays) -> Arrays:
-        order = np.random.default_rng([settings.seed, epoch]).permutation(len(samples.swapped))
-        trained, loss = run_epoch(start, samples, order, settings)
-        log.info("epoch %d of %d: loss %.4f", epoch + 1, epochs, loss)
-        return trained
-
-    for epoch in range(epochs):
-        parameters = resume(f"epoch-{epoch + 1}", partial(step, epoch, parameters))
-    return parameters
-
-
-def run_epoch(
-    parameters: Arrays, samples: Samples, order: np.ndarray, settings: NeuralSettings
-) -> tuple[Arrays, float]:
-    """The parameters after a pass over the samples in that order, and the mean loss on the way."""
-    trained = {name: array.copy() for name, array in parameters.items()}
-    first_rows = np.array([rows.start for rows in embedding_rows(samples.space)])
-    first, second = trained["first.weight"].T, trained["second.weight"].T
-    network = _Network(
-        trained["embedding.weight"],
-        first.copy().reshape(len(first_rows), -1, len(second)),
-        trained["first.bias"],
-        second.copy(),
-        *(trained[name] for name in ("second.bias", "output.weight", "output.bias")),
+def room_for_values(network: Network, batch_size: int) -> Values:
+    features, inputs, outputs = network.first.shape
+    return Values(
+        np.zeros(features + 1, np.int64),
+        np.empty(batch_size * features, np.int32),
+        np.empty((batch_size, features), np.int32),
+        np.full(len(network.embedding), _ABSENT, np.int32),
+        np.empty((batch_size * features, inputs), np.float32),
+        np.empty((batch_size * features, outputs), np.float32),
     )
-    examples = _Examples(samples.features, first_rows, samples.swapped, samples.weights)
-    rate = settings.learning_rate / settings.batch_size  # the loss is a batch's mean, as in NPLM
-    with threadpool_limits(1):  # the sums of BLAS depend on its threads
-        loss = _run_batches(network, examples, order, settings.batch_size, rate)
-    first[:], second[:] = network.first.reshape(first.shape), network.second
-    return trained, loss / len(order)
 
 
 @kernel
-def _run_batches(
-    network: _Network, examples: _Examples, order: np.ndarray, batch_size: int, rate: float
+def add_steps(
+    network: Network,
+    examples: Examples,
+    batch: np.ndarray,
+    values: Values,
+    rate: float,
+    totals: Network,
 ) -> float:
-    features, inputs, outputs = network.first.shape
-    size = min(batch_size, len(order))
-    values = _Values(
-        np.zeros(features + 1, np.int64),
-        np.empty(size * features, np.int32),
-        np.empty((size, features), np.int32),
-        np.full(len(network.embedding), _ABSENT, np.int32),
-        np.empty((size * features, inputs), np.float32),
-        np.empty((size * features, outputs), np.float32),
-    )
-    loss = 0.0
-    for start in range(0, len(order), batch_size):
-        batch = order[start : start + batch_size]
-        _find_values(examples, batch, values)
-        first = _first_layer(network, values, len(batch))
-        second = np.dot(first, network.second)
-        loss += _update_output(network, examples, batch, second, rate)  # `second` is now its steps
-        steps = np.dot(second, network.second.T)
-        _add_all(network.second, np.dot(first.T, second))
-        _share_out_steps(network, values, first, steps)
-        _update_first_layer(network, values)
+    """Add `-rate` times the gradient of the batch's summed loss to `totals`, and return that loss.
+
+    No weight is read after its total is changed, so `totals` may be the network itself.
+    """
+    _find_values(examples, batch, values)
+    first = _first_layer(network, values, len(batch))
+    second = np.dot(first, network.second)
+    loss = _step_output(network, examples, batch, second, rate, totals)
+    steps = np.dot(second, network.second.T)
+    _add_all(totals.second, np.dot(first.T, second))
+    _share_out_steps(totals, values, first, steps)
+    _step_first_layer(network, values, totals)
     return loss
 
 
 @subroutine
-def _find_values(examples: _Examples, batch: np.ndarray, values: _Values) -> None:
+def _find_values(examples: Examples, batch: np.ndarray, values: Values) -> None:
     for sample in range(len(batch)):  # first all the reads that miss the cache, so they overlap
         for feature in range(len(examples.first_rows)):
             values.numbers[sample, feature] = examples.features[batch[sample], feature]
@@ -136,7 +96,7 @@ def _find_values(examples: _Examples, batch: np.ndarray, values: _Values) -> Non
 
 
 @subkernel
-def _first_layer(network: _Network, values: _Values, size: int) -> np.ndarray:
+def _first_layer(network: Network, values: Values, size: int) -> np.ndarray:
     _embed(network, values)
     for feature in range(len(network.first)):
         start, stop = values.starts[feature], values.starts[feature + 1]
@@ -147,7 +107,7 @@ def _first_layer(network: _Network, values: _Values, size: int) -> np.ndarray:
 
 
 @subroutine
-def _embed(network: _Network, values: _Values) -> None:
+def _embed(network: Network, values: Values) -> None:
     for number in range(values.starts[-1]):
         row = values.rows[number]
         for unit in range(values.embedded.shape[1]):
@@ -155,7 +115,7 @@ def _embed(network: _Network, values: _Values) -> None:
 
 
 @subroutine
-def _activate(network: _Network, values: _Values, first: np.ndarray) -> None:
+def _activate(network: Network, values: Values, first: np.ndarray) -> None:
     for sample in range(len(first)):
         for unit in range(first.shape[1]):
             first[sample, unit] = network.first_bias[unit]
@@ -166,8 +126,13 @@ def _activate(network: _Network, values: _Values, first: np.ndarray) -> None:
 
 
 @subkernel
-def _update_output(
-    network: _Network, examples: _Examples, batch: np.ndarray, second: np.ndarray, rate: float
+def _step_output(
+    network: Network,
+    examples: Examples,
+    batch: np.ndarray,
+    second: np.ndarray,
+    rate: float,
+    totals: Network,
 ) -> float:
     """Return the loss, and replace the second layer's products by their steps down its slope."""
     for sample in range(len(batch)):
@@ -185,20 +150,18 @@ def _update_output(
 
     output_step = np.dot(steps, second)
     for label, sign in enumerate((-1, 1)):
-        network.output[label] += np.float32(sign) * output_step
-        network.output_bias[label] += sign * steps.sum()
+        totals.output[label] += np.float32(sign) * output_step
+        totals.output_bias[label] += sign * steps.sum()
     for sample in range(len(batch)):
         for unit in range(second.shape[1]):
             step = steps[sample] * contrast[unit] * np.float32(second[sample, unit] > 0)
             second[sample, unit] = step
-            network.second_bias[unit] += step
+            totals.second_bias[unit] += step
     return loss
 
 
 @subroutine
-def _share_out_steps(
-    network: _Network, values: _Values, first: np.ndarray, steps: np.ndarray
-) -> None:
+def _share_out_steps(totals: Network, values: Values, first: np.ndarray, steps: np.ndarray) -> None:
     """Give the steps of the first layer's active units to its bias and to each sample's values."""
     for number in range(values.starts[-1]):
         for unit in range(first.shape[1]):
@@ -206,22 +169,22 @@ def _share_out_steps(
     for sample in range(len(first)):
         for unit in range(first.shape[1]):
             steps[sample, unit] *= np.float32(first[sample, unit] > 0)
-            network.first_bias[unit] += steps[sample, unit]
-        for feature in range(len(network.first)):
+            totals.first_bias[unit] += steps[sample, unit]
+        for feature in range(len(totals.first)):
             _add_row(values.sums, values.numbers[sample, feature], steps, sample)
 
 
 @subkernel
-def _update_first_layer(network: _Network, values: _Values) -> None:
+def _step_first_layer(network: Network, values: Values, totals: Network) -> None:
     weight_steps = np.empty_like(network.first[0])
     for feature in range(len(network.first)):
         start, stop = values.starts[feature], values.starts[feature + 1]
         embedded, steps = values.embedded[start:stop], values.sums[start:stop]
         np.dot(embedded.T, steps, weight_steps)
         np.dot(steps, network.first[feature].T, embedded)  # now the embeddings' steps
-        _add_all(network.first[feature], weight_steps)
+        _add_all(totals.first[feature], weight_steps)
     for number in range(values.starts[-1]):
-        _add_row(network.embedding, values.rows[number], values.embedded, number)
+        _add_row(totals.embedding, values.rows[number], values.embedded, number)
 
 
 @inline
