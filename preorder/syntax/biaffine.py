@@ -9,27 +9,26 @@ import numpy as np
 from preorder.core.compiled import hot, inline
 from preorder.core.ragged import Ragged
 from preorder.core.trees import ROOT
-from preorder.networks.lanes import LANES, aligned, load, spread, store
+from preorder.networks.sparse import Entries, add_product, append_positive, padded
 
 # The two kinds of span from a head to another word. An arc span ends at a dependent of the head
 # whose far side is still open; a complete span holds all of the head's descendants on that side.
 _ARC, _COMPLETE = 0, 1
-_CLASSES = 4 * LANES  # at once
 _SPAN = np.dtype([("kind", np.int64), ("head", np.int64), ("end", np.int64)])
 
 
 class Classifier:
-    """Picks the class `c` with the highest `first @ weights[:, :, c] @ second + bias[c]`."""
+    """Picks the class `c` with the highest `first @ weights[:, :, c] @ second + bias[c]`.
+
+    No input is negative.
+    """
 
     def __init__(self, weights: np.ndarray, bias: np.ndarray) -> None:
-        padding = (0, -len(bias) % _CLASSES)
-        self._weights = aligned(np.pad(weights, ((0, 0), (0, 0), padding)))
-        self._bias = np.pad(bias, padding, constant_values=-np.inf)
+        self._weights, self._bias = padded(weights), padded(bias, -np.inf)
 
     def __call__(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        scores = np.tile(self._bias, (len(first), 1))
-        live = Ragged(np.empty(second.size, np.int64), np.zeros(len(second) + 1, np.int64))
-        _add_class_scores(first, second, live, self._weights, scores)
+        scores, bounds = np.tile(self._bias, (len(first), 1)), np.zeros(len(second) + 1, np.int64)
+        _add_class_scores(first, second, Entries.room(second.size), bounds, self._weights, scores)
         return scores.argmax(axis=1).astype(np.int32)
 
 
@@ -50,27 +49,21 @@ def best_heads(dependents: np.ndarray, heads: np.ndarray, sentences: Ragged) -> 
 
 @hot
 def _add_class_scores(
-    first: np.ndarray, second: np.ndarray, live: Ragged, weights: np.ndarray, scores: np.ndarray
+    first: np.ndarray,
+    second: np.ndarray,
+    live: Entries,
+    bounds: np.ndarray,
+    weights: np.ndarray,
+    scores: np.ndarray,
 ) -> None:
-    """`live` gets the places in each row of `second` that are not zero."""
-    count, width = 0, scores.shape[1]
+    """`live` gets the entries of `second`, and `bounds` where each row's start."""
     for row in range(len(second)):
-        for j in range(second.shape[1]):
-            live.values[count], count = j, count + (second[row, j] != 0)
-        live.offsets[row + 1] = count
+        bounds[row + 1] = append_positive(live, bounds[row], second[row])
     for i in range(first.shape[1]):  # outermost, so that its weights stay in the cache
         for row in range(len(scores)):
-            for start in range(0, width * (first[row, i] != 0), _CLASSES):
-                a = b = c = d = spread(np.float32(0))
-                for j in live.values[live.offsets[row] : live.offsets[row + 1]]:
-                    scale, at = spread(second[row, np.uint64(j)]), j * width + start
-                    a = a + scale * load(weights[i], at)
-                    b = b + scale * load(weights[i], at + LANES)
-                    c = c + scale * load(weights[i], at + 2 * LANES)
-                    d = d + scale * load(weights[i], at + 3 * LANES)
-                for part, sums in enumerate((a, b, c, d)):
-                    at = row * width + start + part * LANES
-                    store(scores, at, load(scores, at) + spread(first[row, i]) * sums)
+            if first[row, i] != 0:
+                own = range(bounds[row], bounds[row + 1])
+                add_product(scores[row], first[row, i], live, own, weights[i])
 
 
 @inline

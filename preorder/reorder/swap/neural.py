@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from preorder.core import storage
-from preorder.core.compiled import kernel
+from preorder.core.compiled import inline, kernel
+from preorder.networks.sparse import Entries, add_product, append_positive, padded
 from preorder.reorder.swap.features import FeatureSpace
 from preorder.reorder.swap.model import SwapModel
 
@@ -37,11 +38,11 @@ class SwapNetwork(SwapModel):
         ]
         stay, swap = parameters["output.weight"]
         self._layers = _Layers(
-            np.ascontiguousarray(np.concatenate(tables)),
+            padded(np.concatenate(tables)),
             np.cumsum([0, *map(len, tables)]),
-            parameters["first.bias"],
-            np.ascontiguousarray(parameters["second.weight"].T),
-            parameters["second.bias"],
+            padded(parameters["first.bias"]),
+            padded(parameters["second.weight"].T),
+            padded(parameters["second.bias"]),
             swap - stay,
             float(np.diff(parameters["output.bias"])[0]),
         )
@@ -76,24 +77,24 @@ def embedding_rows(space: FeatureSpace) -> list[slice]:
 def _forward(layers: _Layers, features: np.ndarray) -> np.ndarray:
     log_odds = np.empty(len(features), np.float32)
     first, second = np.empty_like(layers.first_bias), np.empty_like(layers.second_bias)
+    inputs = Entries(np.empty(features.shape[1], np.int64), np.ones(features.shape[1], np.float32))
+    active = Entries(np.empty(len(first), np.int64), np.empty_like(first))
     for pair in range(len(features)):
-        for unit in range(len(first)):
-            first[unit] = layers.first_bias[unit]
         for feature in range(features.shape[1]):
-            row = layers.first_rows[feature] + features[pair, feature]
-            for unit in range(len(first)):
-                first[unit] += layers.first[row, unit]
-
-        for unit in range(len(second)):
-            second[unit] = layers.second_bias[unit]
-        for below in range(len(first)):
-            activation = first[below]
-            if activation > 0:
-                for unit in range(len(second)):
-                    second[unit] += activation * layers.second[below, unit]
-
+            inputs.places[feature] = layers.first_rows[feature] + features[pair, feature]
+        _layer(first, layers.first_bias, inputs, features.shape[1], layers.first)
+        _layer(second, layers.second_bias, active, append_positive(active, 0, first), layers.second)
         total = layers.output_bias
-        for unit in range(len(second)):
+        for unit in range(len(layers.output)):
             total += max(second[unit], 0) * layers.output[unit]
         log_odds[pair] = total
     return log_odds
+
+
+@inline
+def _layer(
+    outputs: np.ndarray, bias: np.ndarray, inputs: Entries, count: int, weights: np.ndarray
+) -> None:
+    for unit in range(len(outputs)):
+        outputs[unit] = bias[unit]
+    add_product(outputs, np.float32(1), inputs, range(count), weights)
