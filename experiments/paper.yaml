@@ -18,8 +18,16 @@ pairs:
     systems:
       [baseline, rules, linear, paper, neural, contextual, contextual-tree, neural-lattice, contextual-lattice]
     preordering: {rounds: 2}
-    decoding: {stack_sizes: [50, 1000]}
     tuning: {runs: 3}
+  en-ja-wide:   # the first of those runs again, with Table 1's search
+    source: en
+    target: ja
+    train: ../shared/data/en-ja-kyoto/train
+    dev: ../shared/data/en-ja-kyoto/dev
+    test: ../shared/data/en-ja-kyoto/test
+    systems: [baseline, rules, linear, neural]
+    preordering: {rounds: 2}
+    decoding: {stack_sizes: [50, 1000]}
   en-ko:
     train: ../shared/data/en-ko-pydocs/train
     dev: ../shared/data/en-ko-pydocs/dev
