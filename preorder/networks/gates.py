@@ -13,14 +13,21 @@ _DENOMINATOR = tuple(np.array([135135, 62370, 3150, 28], np.float32))
 
 @hot
 def advance_cells(
-    driven: np.ndarray, feedback: np.ndarray, cells: np.ndarray, outputs: np.ndarray
+    driven: np.ndarray,
+    rows: np.ndarray,
+    feedback: np.ndarray,
+    cells: np.ndarray,
+    outputs: np.ndarray,
 ) -> None:
-    """One step of an LSTM. A row of `driven` has PyTorch's four blocks, and is overwritten."""
+    """One step of an LSTM, for sequences whose inputs gave those rows of `driven`.
+
+    A row of it and of `feedback` has PyTorch's four blocks. `feedback` is overwritten.
+    """
     size = cells.shape[1]
-    for row in range(len(driven)):
-        blocks, cell, output = driven[row], cells[row], outputs[row]
+    for row in range(len(rows)):
+        blocks, drive, cell, output = feedback[row], driven[rows[row]], cells[row], outputs[row]
         for unit in range(4 * size):
-            blocks[unit] += feedback[row, unit]
+            blocks[unit] += drive[unit]
         admit, keep = blocks[:size], blocks[size:]
         news, show = blocks[2 * size :], blocks[3 * size :]
         for unit in range(size):
@@ -32,10 +39,12 @@ def advance_cells(
 
 
 @hot
-def add_gated(totals: np.ndarray, gates: np.ndarray, values: np.ndarray) -> None:
-    for row in range(len(totals)):
-        for unit in range(totals.shape[1]):
-            totals[row, unit] += _sigmoid(gates[row, unit]) * _tanh(values[row, unit])
+def add_gated(totals: np.ndarray, gates: np.ndarray, values: np.ndarray, rows: np.ndarray) -> None:
+    """Each total takes the gate and the value that its entry of `rows` names."""
+    for place in range(len(totals)):
+        total, gate, value = totals[place], gates[rows[place]], values[rows[place]]
+        for unit in range(len(total)):
+            total[unit] += _sigmoid(gate[unit]) * _tanh(value[unit])
 
 
 @hot

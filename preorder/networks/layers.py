@@ -44,13 +44,14 @@ class Lstm:
         self._recurrent = Linear(weights[f"weight_hh_{suffix}"])
         self._first_feedback, self._first_cell = self._recurrent(hidden), cell
 
-    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
+    def __call__(self, inputs: np.ndarray, rows: np.ndarray, steps: Steps) -> np.ndarray:
+        """Each place reads its entry of `rows`, so an input that recurs is multiplied once."""
         driven = self._input(inputs)
         feedback = self._first_feedback.repeat(steps.bounds[1], axis=0)
         cells = self._first_cell.repeat(steps.bounds[1], axis=0)
-        outputs = np.empty((len(inputs), cells.shape[1]), np.float32)
+        outputs = np.empty((len(rows), cells.shape[1]), np.float32)
         for start, stop in pairwise(steps.bounds):
-            advance_cells(driven[start:stop], feedback, cells, outputs[start:stop])
+            advance_cells(driven, rows[start:stop], feedback, cells, outputs[start:stop])
             feedback = self._recurrent(outputs[start:stop], below_one=True)
         return outputs
 
@@ -69,9 +70,9 @@ class LstmStack:
     def __call__(self, inputs: np.ndarray, sequences: Ragged) -> np.ndarray:
         """`inputs` and the result have a row for each of the sequences' values."""
         steps = Steps.of(sequences)
-        states = inputs[steps.items]
+        states, places = inputs[steps.items], np.arange(len(inputs))
         for depth, (forward, backward) in enumerate(self._layers):
-            mirrored = backward(states[steps.mirror], steps)
-            outputs = np.hstack([forward(states, steps), mirrored[steps.mirror]])
+            mirrored = backward(states, steps.mirror, steps)
+            outputs = np.hstack([forward(states, places, steps), mirrored[steps.mirror]])
             states = states + outputs if depth else outputs
         return states[np.argsort(steps.items)]

@@ -44,8 +44,8 @@ class Backend:
         for rows in _batches(text.sentences.lengths):
             batch = places.take(rows)
             at = batch.values
-            tags[at], fine_tags[at] = self._tagger.tag(for_tagger[forms[at]], batch)
             sentences = batch.with_values(forms[at])
+            tags[at], fine_tags[at] = self._tagger.tag(for_tagger, sentences)
             heads[at], labels[at] = self._parser.attach(
                 for_parser, sentences, tags[at], fine_tags[at]
             )
@@ -84,8 +84,9 @@ class _Tagger(_Network):
         self._classify_finely = Classifier(by_tag, fine["bias"][len(RESERVED) :])
         self._one_hot = np.eye(len(given), dtype=np.float32)
 
-    def tag(self, vectors: np.ndarray, sentences: Ragged) -> tuple[np.ndarray, np.ndarray]:
-        states = self._encode(vectors, sentences)
+    def tag(self, vectors: np.ndarray, forms: Ragged) -> tuple[np.ndarray, np.ndarray]:
+        distinct, rows = np.unique(forms.values, return_inverse=True)
+        states = self._encode(vectors[distinct], forms.with_values(rows))
         scores = self._classify(np.maximum(self._hidden(states), 0))
         tags = scores[:, len(RESERVED) :].argmax(axis=1) + len(RESERVED)
         fine_tags = self._classify_finely(_features(self._fine_hidden, states), self._one_hot[tags])
@@ -112,12 +113,11 @@ class _ArcScorer(_Network):
         starts = forms.offsets[:-1]
         rooted = Ragged.from_lengths(np.insert(forms.values, starts, root), forms.lengths + 1)
         is_word = rooted.values != root
-        embeddings = self._weights["word_emb.weight"]
-        words, spellings = np.hsplit(vectors[rooted.values], [embeddings.shape[1]])
-        lemmas = self._weights["lemma_emb.weight"][np.where(is_word, UNKNOWN_ID, ROOT_ID)]
-        classes = self._weights["upos_emb.weight"][np.insert(tags, starts, ROOT_ID)]
-        classes += self._weights["xpos_emb.weight"][np.insert(fine_tags, starts, ROOT_ID)]
-        states = self._encode(np.hstack([words, lemmas, classes, spellings]), rooted)
+        columns = rooted.values, *(np.insert(x, starts, ROOT_ID) for x in (tags, fine_tags))
+        sizes = [column.max() + 1 for column in columns]
+        distinct, rows = np.unique(np.ravel_multi_index(columns, sizes), return_inverse=True)
+        inputs = self._inputs(vectors, *np.unravel_index(distinct, sizes))
+        states = self._encode(inputs, rooted.with_values(rows))
 
         offered = self._offer(_features(self._head, states))
         heads = best_heads(_features(self._dependent, states), offered, rooted)
@@ -126,6 +126,15 @@ class _ArcScorer(_Network):
             _features(self._label_head, states[(rooted.row_starts() + heads)[is_word]]),
         )
         return heads[is_word] - 1, labels + len(RESERVED)
+
+    def _inputs(
+        self, vectors: np.ndarray, forms: np.ndarray, tags: np.ndarray, fine_tags: np.ndarray
+    ) -> np.ndarray:
+        weights, is_root = self._weights, forms == len(vectors) - 1
+        words, spellings = np.hsplit(vectors[forms], [weights["word_emb.weight"].shape[1]])
+        lemmas = weights["lemma_emb.weight"][np.where(is_root, ROOT_ID, UNKNOWN_ID)]
+        classes = weights["upos_emb.weight"][tags] + weights["xpos_emb.weight"][fine_tags]
+        return np.hstack([words, lemmas, classes, spellings])
 
 
 def _features(layer: Linear, states: np.ndarray) -> np.ndarray:

@@ -22,10 +22,10 @@ class HighwayLayer:
         self._gate = Linear.named(weights, f"{name}.gate.{layer}")
         self._highway = Linear.named(weights, f"{name}.highway.{layer}")
 
-    def __call__(self, inputs: np.ndarray, steps: Steps) -> np.ndarray:
-        backward = self._backward(inputs[steps.mirror], steps)[steps.mirror]
-        outputs = np.hstack([self._forward(inputs, steps), backward])
-        add_gated(outputs, self._gate(inputs), self._highway(inputs))
+    def __call__(self, inputs: np.ndarray, rows: np.ndarray, steps: Steps) -> np.ndarray:
+        backward = self._backward(inputs, rows[steps.mirror], steps)[steps.mirror]
+        outputs = np.hstack([self._forward(inputs, rows, steps), backward])
+        add_gated(outputs, self._gate(inputs), self._highway(inputs), rows)
         return outputs
 
 
@@ -35,11 +35,11 @@ class SentenceEncoder:
         self._layers = [HighwayLayer(weights, name, layer) for layer in layers]
 
     def __call__(self, inputs: np.ndarray, sentences: Ragged) -> np.ndarray:
-        """A vector for each word, from a vector for each word."""
+        """A vector for each word. The sentences' values are their words' rows of `inputs`."""
         steps = Steps.of(sentences)
-        states = inputs[steps.items]
+        states, rows = inputs, sentences.values[steps.items]
         for layer in self._layers:
-            states = layer(states, steps)
+            states, rows = layer(states, rows, steps), np.arange(len(rows))
         return states[np.argsort(steps.items)]
 
 
@@ -56,7 +56,7 @@ class SpellingEncoder:
 
     def __call__(self, spellings: Ragged) -> np.ndarray:
         steps = Steps.of(spellings)
-        states = self._lstm(self._embeddings[spellings.values[steps.items]], steps)
+        states = self._lstm(self._embeddings, spellings.values[steps.items].astype(np.int64), steps)
         scale_by_sigmoid(states, self._attention(states, below_one=True))
         sums = np.zeros((spellings.row_count, states.shape[1]), np.float32)
         for start, stop in pairwise(steps.bounds):

@@ -49,7 +49,7 @@ def test_the_classifier_equals_a_dense_product():
 def test_the_gates_are_close_to_the_real_functions():
     gates, values = np.random.default_rng(0).normal(0, 5, size=(2, 50, 99)).astype("f4")
     totals = np.zeros_like(gates)
-    add_gated(totals, gates, values)
+    add_gated(totals, gates, values, np.arange(len(totals)))
     assert totals == pytest.approx(np.tanh(values) / (1 + np.exp(-gates)), abs=2e-4)
 
 

@@ -96,7 +96,7 @@ class Descent:
         network = self._network(state["weights"])
         return {
             "embedding.weight": network.embedding,
-            "first.weight": np.vstack(network.first).T.copy(),
+            "first.weight": np.concatenate(network.first).T.copy(),
             "first.bias": network.first_bias,
             "second.weight": network.second.T.copy(),
             "second.bias": network.second_bias,
