@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+# Numba multiplies with SciPy's BLAS, whose threads can be limited only once it is loaded.
+import scipy.linalg  # noqa: F401
+
 from preorder.core.compiled import inline, kernel, subkernel, subroutine
 
 _ABSENT = -1
