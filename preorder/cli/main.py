@@ -99,6 +99,9 @@ def main() -> None:
     # may be far more than the machine has.
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    # A thread of PyTorch that spins while it waits takes the core that its partner needs, which on
+    # a busy machine makes training many times slower.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     gc.set_threshold(100_000)  # importing makes many objects and no garbage
     logging.basicConfig(format="%(message)s")
     logging.getLogger("preorder").setLevel(logging.INFO)

@@ -83,6 +83,22 @@ main.main()
             process.kill()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads GNU OpenMP's report")
+def test_pytorchs_threads_sleep_while_they_wait(monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
+    monkeypatch.setenv("OMP_DISPLAY_ENV", "VERBOSE")
+    script = """
+from preorder.cli import main
+main.build_app = lambda: lambda: __import__("torch")
+main.main()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert "GOMP_SPINCOUNT = '0'" in done.stderr
+
+
 def test_nbest_is_in_moses_format(model):
     output = preorder("translate", model, "--nbest", 2, stdin=f"{SENTENCE}\n\n{SENTENCE}").stdout
     rows = [line.split(" ||| ") for line in output.splitlines()]
