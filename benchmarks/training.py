@@ -135,7 +135,7 @@ class Bench:
             "lmplz -o 5 -S 1G -T . < target.txt > lm.arpa", "build_binary lm.arpa lm.binary"
         )
         yield "language model", "lmplz", theirs, f"{megabytes(self.scratch / 'lm.binary')} MB"
-        cost = self.ours("train-lm target --output lm")
+        cost = self.ours("train-lm target --output lm", {"prune": []})
         yield "", "ours", cost, f"{megabytes(self.scratch / 'lm')} MB"
 
     def shell(self, *commands: str) -> Cost:
