@@ -11,9 +11,10 @@ from preorder.evaluate.tables import CELL
 SIGNIFICANCE_LEVEL = 0.05
 # BLEU: twice the deviation of a difference between two runs, on the least steady of our corpora.
 TUNING_LUCK = 0.7
-ONE_RUN = (
-    f"With one tuning run, tuning alone can move a gain by up to {TUNING_LUCK} BLEU: "
-    "`tuning: {runs: 3}` shows how far it does here."
+# Said of several runs too: they differ only in their seed, which hardly moves the default tuner.
+LUCK_NOTE = (
+    f"Tuning alone can move a gain by up to {TUNING_LUCK} BLEU, even where its runs agree: "
+    "they share their dev set and starting weights."
 )
 
 
@@ -64,5 +65,4 @@ def comparison_lines(comparison: pd.DataFrame) -> Iterator[str]:
         yield ""
     if comparison["significant"].any():
         yield f"* differs from `baseline` at p < {SIGNIFICANCE_LEVEL} (paired bootstrap)"
-        if (comparison["runs"] == 1)[comparison["significant"]].any():
-            yield ONE_RUN
+        yield LUCK_NOTE

@@ -13,7 +13,7 @@ import pandas as pd
 
 from preorder.core.files import read_lines
 from preorder.evaluate import tables
-from preorder.evaluate.comparison import ONE_RUN, SIGNIFICANCE_LEVEL, TUNING_LUCK, number
+from preorder.evaluate.comparison import LUCK_NOTE, SIGNIFICANCE_LEVEL, TUNING_LUCK, number
 from preorder.evaluate.grid import Cell
 from preorder.evaluate.labels import Labelled, Trial
 from preorder.report import advice, charts, costs
@@ -151,7 +151,7 @@ def _environment() -> jinja2.Environment:
         "tolerance": advice.TOLERANCE,
         "level": SIGNIFICANCE_LEVEL,
         "luck": TUNING_LUCK,
-        "one_run": ONE_RUN,
+        "luck_note": LUCK_NOTE,
         "steps": tables.STEPS,
     }
     return environment

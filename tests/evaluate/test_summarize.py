@@ -102,6 +102,7 @@ def test_crossing_scores(results):
 def test_the_comparison_marks_significant_differences(results):
     lines = (results / "comparison.txt").read_text(encoding="utf-8").splitlines()
     assert [line.split()[0] for line in lines if "*" in line] == ["baseline", "neural", "*"]
+    assert lines[-1].startswith("Tuning alone can move a gain by up to 0.7 BLEU")
     assert [line.split()[:3] for line in lines if " reference  " in line] == [
         ["baseline", "10", "1000"]
     ]

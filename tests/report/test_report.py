@@ -64,6 +64,13 @@ def test_names_are_escaped_in_paper_tables(project):
     assert r"(25\%)" in latex
 
 
+def test_several_tuning_runs_do_not_silence_the_caution_about_tuning(project):
+    assert read_table(project["scores"])["runs"].min() > 1
+    page = project["output"].read_text(encoding="utf-8")
+    assert "significant for these weights, but tuning alone can move a gain by up to 0.7" in page
+    assert "Tuning alone can move a gain by up to 0.7 BLEU, even where its runs agree" in page
+
+
 def test_the_same_inputs_give_the_same_page(project, tmp_path):
     report.run(**project | {"output": tmp_path / "again.html", "tables": tmp_path})
     assert (tmp_path / "again.html").read_bytes() == project["output"].read_bytes()
