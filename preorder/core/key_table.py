@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from preorder.core.compiled import inline, kernel
+from preorder.core.compiled import inline, kernel, subkernel
 from preorder.core.scratch import scratch_array
 
 _EMPTY = -1
@@ -26,6 +26,21 @@ def find_slot(table: np.ndarray, key: int) -> int:
     while table[slot] != key and table[slot] != _EMPTY:
         slot = slot + 1 & len(table) - 1
     return slot
+
+
+@subkernel
+def with_room(table: np.ndarray, capacity: int) -> np.ndarray:
+    """A new table of the same keys, which `capacity` keys fill to less than half."""
+    size = 2
+    while size <= 2 * capacity:
+        size *= 2
+    larger = np.empty(size, np.int64)
+    for slot in range(size):
+        larger[slot] = _EMPTY
+    for key in table:
+        if key != _EMPTY:
+            larger[find_slot(larger, key)] = key
+    return larger
 
 
 @kernel

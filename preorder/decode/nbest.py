@@ -9,6 +9,7 @@ import numpy as np
 from preorder.core.compiled import inline, subkernel, subroutine
 from preorder.core.hashing import mix
 from preorder.core.integers import wide
+from preorder.core.key_table import find_slot, scramble, with_room
 from preorder.decode.records import NONE, Record, record
 from preorder.decode.search import Search
 from preorder.decode.spans import arc_of
@@ -37,6 +38,7 @@ def best_paths(search: Search, count: int) -> np.ndarray:
     length, edges = len(search.table.words), search.graph.edges
     first, end = search.graph.stack_starts[length], search.graph.stack_starts[length + 1]
     ways, nodes = np.empty(2 * end + 16 * count, _WAY), np.empty(end + 1, _NODE)
+    accepted = with_room(np.empty(0, np.int64), len(ways) if count > 1 else 0)
     if first < end:
         _start(search, ways, nodes, first, count > 1)
     size, node, found = end + 1, end, wide(first < end)
@@ -47,17 +49,14 @@ def best_paths(search: Search, count: int) -> np.ndarray:
             nodes[before.node].asker, node = node, before.node
             continue
         if size + 2 > len(ways):
-            ways = _doubled(ways)
+            ways, accepted = _doubled(ways), with_room(accepted, 2 * len(ways))
         size = _add_successors(edges, ways, size, here, end)
         here.tried = here.candidates
         if here.tried != NONE:
             way = ways[here.tried]
             here.candidates, way.next = way.next, NONE
             way.key = _key(search, ways[way.before].key, way.edge)
-            known = node
-            while known != NONE and ways[known].key != way.key:
-                known = ways[known].next
-            if known != NONE:
+            if way.key == ways[node].key or not _accept(accepted, node, way.key):
                 continue
             ways[here.latest].next, here.latest = here.tried, here.tried
             found += node == end
@@ -86,6 +85,15 @@ def _doubled(ways: np.ndarray) -> np.ndarray:
     for i in range(len(ways)):
         more[i] = ways[i]
     return more
+
+
+@inline
+def _accept(accepted: np.ndarray, node: int, key: int) -> bool:
+    """Note that a way to the node has these words. Returns whether it is the first."""
+    entry = scramble(mix(key, node))
+    slot = find_slot(accepted, entry)
+    is_new, accepted[slot] = accepted[slot] != entry, entry
+    return bool(is_new)
 
 
 @inline

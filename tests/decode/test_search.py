@@ -30,10 +30,11 @@ def test_nbest_equals_brute_force(tmp_path, seed, reordering):
 
     settings = SearchSettings(distortion_limit=limit, stack_size=10_000, table_limit=0)
     decoder = Decoder(model, model.features.named(weights), settings)
-    found = translate(decoder, words, nbest=60)
+    count = (60, 10_000)[seed // 6]
+    found = translate(decoder, words, nbest=count)
 
     totals = [values @ weights for _, values in found]
-    assert totals == pytest.approx(sorted(best.values(), reverse=True)[:60], abs=1e-3)
+    assert totals == pytest.approx(sorted(best.values(), reverse=True)[:count], abs=1e-3)
     assert totals == pytest.approx([best[output] for output, _ in found], abs=1e-3)
     assert translate(decoder, words)[0][0] == found[0][0]
 
