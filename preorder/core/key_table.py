@@ -13,7 +13,7 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 def empty_table(capacity: int, scratch: Path | None = None) -> np.ndarray:
     """A table that `capacity` keys fill to less than half. With `scratch`, it is a file there."""
-    size = 2 << capacity.bit_length()
+    size = _size_for(capacity)
     table = scratch_array(size, np.int64, scratch) if scratch else np.empty(size, np.int64)
     table.fill(_EMPTY)
     return table
@@ -31,16 +31,22 @@ def find_slot(table: np.ndarray, key: int) -> int:
 @subkernel
 def with_room(table: np.ndarray, capacity: int) -> np.ndarray:
     """A new table of the same keys, which `capacity` keys fill to less than half."""
-    size = 2
-    while size <= 2 * capacity:
-        size *= 2
-    larger = np.empty(size, np.int64)
-    for slot in range(size):
+    larger = np.empty(_size_for(capacity), np.int64)
+    for slot in range(len(larger)):
         larger[slot] = _EMPTY
     for key in table:
         if key != _EMPTY:
             larger[find_slot(larger, key)] = key
     return larger
+
+
+@inline
+def _size_for(capacity: int) -> int:
+    """A power of two, so that a mask wraps a slot around."""
+    size = 2
+    while size <= 2 * capacity:
+        size *= 2
+    return size
 
 
 @kernel
